@@ -1,0 +1,32 @@
+# Acreage: from Sentinel scenes to maps of fields and crops. With no config, maps the demo.
+
+from snakemake.utils import min_version
+
+from acreage.plan.run import Run
+
+min_version("9.19")
+
+RUN = Run(workflow, config)
+PLAN = RUN.plan
+RESULTS, WORK = PLAN.results, PLAN.work
+LOGS = WORK / "logs"
+
+
+rule all:
+    default_target: True
+    input:
+        RESULTS / "accuracy.json",
+        PLAN.when("write_map", RESULTS / "map.gpkg"),
+        PLAN.when("classify", RESULTS / "crops_pixel.tif"),
+        PLAN.when("vote", RESULTS / "crops_voted.tif"),
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/imagery.smk"
+include: "workflow/rules/crops.smk"
+include: "workflow/rules/fields.smk"
+include: "workflow/rules/products.smk"
+
+
+onstart:
+    RUN.start()

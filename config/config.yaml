@@ -1,0 +1,48 @@
+# The demo: a SIMULATED farming region, which needs no account and no download.
+# To map your own, copy this file, delete `simulation`, and point the paths at your data.
+# README.md, beside this file, describes every key. Paths start at the working directory.
+
+results: results/demo
+
+simulation:
+  folder: results/demo/simulated
+  seed: 0
+
+# A vector file, or [west, south, east, north] in degrees or in region_crs.
+region: [270000, 3830000, 273840, 3833840]
+region_crs: EPSG:32650
+
+grid:
+  tile_size_px: 128 # tiny, to show tiling at work; leave it out for a real region
+
+season:
+  start: 2021-10-01
+  end: 2022-05-31
+  periods: monthly # or "every 10 days", or a list of {start, end}
+
+sentinel2: results/demo/simulated/sentinel2 # SAFE folders or zips, or dated GeoTIFFs
+sentinel1: results/demo/simulated/sentinel1 # terrain-corrected GeoTIFFs, in dB or linear
+
+crops:
+  samples:
+    path: results/demo/simulated/samples.csv # points, polygons or a table
+    class_column: cover
+  legend:
+    Winter wheat: { colour: "#e6c229" }
+    Garlic: { colour: "#8e5bb5" }
+    Fallow: { colour: "#c9b79c" }
+    Trees: { colour: "#1b7837" }
+    Built-up: { values: village, colour: "#c0392b" }
+    Water: { colour: "#2c7fb8" }
+  selection:
+    trees: 40 # fewer than the default, for a quick demo
+
+fields:
+  labels: # to train a network; with fields of your own, give `parcels` instead
+    parcels: results/demo/simulated/parcels.gpkg
+    complete: true # every field in the region is drawn
+  training: # narrower and shorter than the default, for a quick demo
+    width: 8
+    steps: 600
+  prediction:
+    window_px: 256

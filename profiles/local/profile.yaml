@@ -1,0 +1,3 @@
+# snakemake --profile profiles/local --configfile my.yaml
+cores: all
+printshellcmds: true

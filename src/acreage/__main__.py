@@ -1,0 +1,3 @@
+from acreage.cli import main
+
+main()

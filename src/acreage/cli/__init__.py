@@ -1,0 +1,65 @@
+"""The `acreage` command. Each rule of the workflow calls one subcommand."""
+
+import logging
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from acreage.errors import stopping_plainly
+
+_COMMANDS = {
+    "init": "Start a project in a folder.",
+    "check": "Open every input of a config, and estimate its run.",
+}
+_STEPS = {
+    "simulate": "Write the demo's simulated scenes and labels.",
+    "list-scenes": "Find one sensor's scenes.",
+    "level-radar": "Measure the brightness of each radar pass.",
+    "composite-optical": "Composite a tile of Sentinel-2.",
+    "composite-radar": "Composite a tile of Sentinel-1.",
+    "index-tiles": "List a finished layer's tiles.",
+    "split-labels": "Read the labels and set the test part aside.",
+    "sample-features": "Compute features at a tile's samples.",
+    "train-forest": "Select features, search the grid and grow the forest.",
+    "classify": "Classify a tile's pixels.",
+    "train-fields": "Train and export the field network.",
+    "predict-fields": "Predict a tile's field probabilities.",
+    "find-pieces": "Find a tile's field interiors.",
+    "stitch-fields": "Join interiors across tiles.",
+    "outline-fields": "Turn a tile's fields into polygons.",
+    "partition-parcels": "Store the user's parcels by tile.",
+    "vote": "Vote crops in a tile's fields.",
+    "assess": "Score the maps on the test part.",
+    "write-rasters": "Write the crop rasters.",
+    "write-map": "Write the GeoPackage.",
+}
+_GDAL_DEFAULTS = {
+    "GDAL_CACHEMAX": "512",  # MB; its own default grows with the machine
+    "GDAL_DISABLE_READDIR_ON_OPEN": "TRUE",  # scene folders hold thousands of files
+    "GDAL_VRT_WARP_USE_DATASET_RASTERIO": "NO",  # warp in fixed blocks, whatever is asked for
+}
+
+
+def main() -> None:
+    for name, value in _GDAL_DEFAULTS.items():
+        os.environ.setdefault(name, value)
+    os.environ.setdefault("GDAL_NUM_THREADS", os.environ.get("OMP_NUM_THREADS", "ALL_CPUS"))
+    logger = logging.getLogger("acreage")
+    logger.addHandler(logging.StreamHandler())
+    logger.setLevel(logging.INFO)
+
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    for name, summary in (_COMMANDS | _STEPS).items():
+        # Only the chosen command's module is imported: some take seconds.
+        chosen = sys.argv[1:2] == [name]
+        command = import_module(f"{__name__}.{name.replace('-', '_')}").main if chosen else _unused
+        panel = "Steps of the workflow" if name in _STEPS else "Commands"
+        app.command(name, help=summary, rich_help_panel=panel)(command)
+    with stopping_plainly():
+        app()
+
+
+def _unused() -> None:
+    raise AssertionError("only the chosen command runs")

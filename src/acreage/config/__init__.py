@@ -1,0 +1,91 @@
+"""The user's YAML file. config/README.md describes every key."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from acreage.config.base import OneOrMore, Section, UserPath
+from acreage.config.crops import Crops, Vote
+from acreage.config.fields import Fields
+from acreage.config.imagery import Composites, OpticalSource, RadarSource
+from acreage.config.season import Season
+from acreage.config.split import Split
+from acreage.errors import InputError, reading
+
+
+class GridChoice(Section):
+    crs: str | None = None
+    pixel_size_m: float = Field(10, ge=1, le=1000)
+    tile_size_px: int = Field(2048, ge=32)
+
+
+class Simulation(Section):
+    folder: UserPath
+    seed: int = Field(0, ge=0)
+
+
+class Config(Section):
+    results: UserPath
+    region: UserPath | tuple[float, float, float, float] | None = None
+    region_crs: str = "EPSG:4326"
+    grid: GridChoice = GridChoice()
+    season: Season | None = None
+    sentinel2: OneOrMore[OpticalSource] = Field([])
+    sentinel1: OneOrMore[RadarSource] = Field([])
+    composites: Composites = Composites()
+    crops: Crops | None = None
+    fields: Fields | None = None
+    split: Split = Split()
+    vote: Vote = Vote()
+    seed: int = Field(0, ge=0, lt=2**31)
+    simulation: Simulation | None = None
+
+    @field_validator("results")
+    @classmethod
+    def _no_wildcards(cls, results: Path) -> Path:
+        if set("{}") & set(str(results)):
+            raise ValueError("Snakemake reads braces as wildcards; choose a folder without them")
+        return results
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        imagery = self.sentinel2 or self.sentinel1
+        if not (imagery or self.crops or self.fields):
+            raise ValueError("there is nothing to do; add sentinel2, crops or fields")
+        if (imagery or self.fields or self.simulation) and self.region is None:
+            raise ValueError("`region` is missing; give a vector file or a bounding box")
+        if (imagery or self.simulation) and self.season is None:
+            raise ValueError("`season` is missing; give its start and end")
+        if self.fields and not self.fields.parcels and not self.sentinel2:
+            raise ValueError("a field network needs imagery; add sentinel2")
+        if self.fields and self.crops and not imagery:
+            raise ValueError("voting crops in fields needs imagery; add sentinel2 or sentinel1")
+        return self
+
+
+def parse_config(data: Any, source: object) -> Config:
+    try:
+        return Config.model_validate(data)
+    except ValidationError as invalid:
+        problems = "\n".join(f"  {_describe(error)}" for error in invalid.errors())
+        remedy = f"config/README.md describes each key.\n{problems}"
+        raise InputError(source, "is not a valid config", remedy) from None
+
+
+def read_config(path: Path) -> Config:
+    with reading(path, "Give a YAML file.", yaml.YAMLError, ValueError):
+        data = yaml.safe_load(path.read_bytes())
+    return parse_config(data, path)
+
+
+def _describe(error: Any) -> str:
+    # pydantic puts the members of a union among the keys.
+    keys = [str(key) for key in error["loc"] if "[" not in str(key)]
+    problem = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "missing":
+        problem = "is missing; add it"
+    elif error["type"] != "value_error":
+        problem += f", but found {str(error['input'])[:60]!r}"
+    return f"{'.'.join(keys)}: {problem}" if keys else problem

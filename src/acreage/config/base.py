@@ -1,0 +1,58 @@
+"""What every section of the config shares."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from acreage.record import Record
+
+Item = TypeVar("Item")
+
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+Share = Annotated[float, Field(ge=0, le=1)]
+OneOrMore = Annotated[
+    list[Item], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
+
+
+class Section(Record):
+    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        if "path" in cls.model_fields and isinstance(data, str | Path):
+            return {"path": data}
+        if isinstance(data, dict):
+            unknown = [str(key) for key in data if key not in cls.model_fields]
+            if unknown:
+                raise ValueError(
+                    "; ".join(_unknown(key, list(cls.model_fields)) for key in unknown)
+                )
+        return data
+
+
+def _unknown(key: str, known: list[str]) -> str:
+    close = get_close_matches(key.lower(), known, n=1)
+    hint = f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(known)}"
+    return f"unknown key {key!r} ({hint})"
+
+
+class VectorFile(Section):
+    path: UserPath
+    layer: str | None = None
+
+
+def named_paths(value: object) -> Iterator[Path]:
+    """Every path anywhere in some settings."""
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, Record):
+        for name in type(value).model_fields:
+            yield from named_paths(getattr(value, name))
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from named_paths(item)

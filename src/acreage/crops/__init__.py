@@ -1,0 +1,1 @@
+"""Feature selection, the forest and the vote."""

@@ -1,0 +1,1 @@
+"""A simulated farming region, written in real product formats."""

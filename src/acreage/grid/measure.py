@@ -1,0 +1,32 @@
+"""Sizes on the ellipsoid, whatever the grid's CRS."""
+
+import numpy as np
+import pyproj
+import shapely
+
+from acreage.arrays import Array
+
+_ELLIPSOID = pyproj.Geod(ellps="WGS84")
+_EQUAL_AREA = "EPSG:6933"
+M2_PER_HA = 10_000
+
+
+def true_area_m2(geometries: Array, crs: str) -> Array:
+    # Short sides keep a straight edge from bending between its ends.
+    areas: Array = shapely.area(_moved(shapely.segmentize(geometries, 500), crs, _EQUAL_AREA))
+    return areas
+
+
+def true_perimeter_m(geometries: Array, crs: str) -> Array:
+    parts, owner = shapely.get_parts(_moved(geometries, crs, "EPSG:4326"), return_index=True)
+    rings, part = shapely.get_rings(parts, return_index=True)
+    points, ring = shapely.get_coordinates(rings, return_index=True)
+    side = np.flatnonzero(ring[1:] == ring[:-1])
+    _, _, lengths = _ELLIPSOID.inv(*points[side].T, *points[side + 1].T)
+    return np.bincount(owner[part[ring[side]]], lengths, len(geometries))
+
+
+def _moved(geometries: Array, crs: str, target: str) -> Array:
+    transformer = pyproj.Transformer.from_crs(crs, target, always_xy=True)
+    moved: Array = shapely.transform(geometries, transformer.transform, interleaved=False)
+    return moved

@@ -1,0 +1,58 @@
+"""A region's outline on its grid, and the tiles that cut it into jobs."""
+
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from acreage.arrays import Array
+from acreage.grid.burn import burn
+from acreage.grid.pixels import Bounds, Grid, Window
+from acreage.record import Record
+
+
+class Region(Record):
+    grid: Grid
+    outline_wkb: str
+
+    @cached_property
+    def outline(self) -> shapely.Geometry:
+        outline = shapely.from_wkb(self.outline_wkb)
+        shapely.prepare(outline)
+        return outline
+
+    def meets(self, bounds: Bounds) -> bool:
+        return bool(np.isfinite(bounds).all() and self.outline.intersects(shapely.box(*bounds)))
+
+    def windows(self, size: int, extent: Window | None = None) -> list[Window]:
+        """The parts of `extent`, or of the whole grid, that hold some of the region."""
+        parts = (self.grid.window if extent is None else extent).split(size)
+        return [part for part in parts if self.meets(self.grid.bounds(part))]
+
+    def contains(self, window: Window) -> Array:
+        """Which pixels have their centre in the region."""
+        if self.outline.covers(self.grid.box(window)):
+            return np.ones(window.shape, bool)
+        return burn([self.outline], self.grid, window) > 0
+
+
+class Tiling(Record):
+    region: Region
+    tile_size_px: int
+
+    @property
+    def grid(self) -> Grid:
+        return self.region.grid
+
+    def name(self, row: int, col: int) -> str:
+        """The tile that holds a pixel."""
+        return f"r{row // self.tile_size_px}c{col // self.tile_size_px}"
+
+    def window(self, tile: str) -> Window:
+        row, col = (int(number) * self.tile_size_px for number in tile[1:].split("c"))
+        return Window(row, col, self.tile_size_px, self.tile_size_px) & self.grid.window
+
+    @cached_property
+    def tiles(self) -> list[str]:
+        """Those that touch the outline."""
+        return [self.name(w.row, w.col) for w in self.region.windows(self.tile_size_px)]

@@ -1,0 +1,21 @@
+"""Outputs appear whole or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+DRAFT_PREFIX = ".draft-"
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a path at which to write a file or a folder, which then replaces `path`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        if path.is_dir():
+            shutil.rmtree(path)
+        draft.replace(path)

@@ -1,0 +1,132 @@
+"""Any raster, read window by window as if it lay on our grid."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import numpy as np
+import rasterio
+from rasterio.enums import MaskFlags, Resampling
+from rasterio.errors import RasterioError
+from rasterio.vrt import WarpedVRT
+from rasterio.warp import transform_bounds
+
+from acreage.arrays import Array
+from acreage.errors import InputError, reading
+from acreage.grid import Bounds, Grid, Window
+
+_DAMAGED = "It may be truncated or damaged: fetch it again, or move it out of the folder."
+
+
+@contextmanager
+def open_raster(path: object) -> Iterator[Any]:
+    """A georeferenced raster of the user's; a failure to read it names the file."""
+    with reading(path, _DAMAGED, RasterioError), rasterio.open(path) as raster:
+        if not raster.crs or raster.transform.is_identity:
+            raise InputError(path, "has no CRS or no position", "Georeference it, as in QGIS.")
+        yield raster
+
+
+def footprint(raster: Any, grid: Grid) -> Bounds:
+    left, bottom, right, top = transform_bounds(raster.crs, grid.crs, *raster.bounds)
+    return left, min(bottom, top), right, max(bottom, top)
+
+
+def read_last_pixel(raster: Any) -> None:
+    """Fails on a truncated file, whose header alone still opens."""
+    raster.read(window=((raster.height - 1, raster.height), (raster.width - 1, raster.width)))
+
+
+def sample_pixels(raster: Any) -> Array:
+    """Some pixels of each band, [band, pixel], from a few patches; 0 is no data."""
+    rows, cols = (
+        {(max(size * n // 4 - 32, 0), min(size * n // 4 + 32, size)) for n in (1, 2, 3)}
+        for size in raster.shape
+    )
+    patches = [raster.read(window=(r, c)) for r in sorted(rows) for c in sorted(cols)]
+    values = _blanked(np.hstack([patch.reshape(raster.count, -1) for patch in patches]), raster)
+    if not values.any():
+        # The data may lie in a corner, as at the edge of a swath.
+        values = _blanked(
+            raster.read(out_shape=(raster.count, 128, 128)).reshape(raster.count, -1), raster
+        )
+    return values
+
+
+def _blanked(values: Array, raster: Any) -> Array:
+    if raster.nodata:
+        values[values == raster.nodata] = 0
+    if values.dtype.kind == "f":
+        values[~np.isfinite(values)] = 0
+    return values
+
+
+class GridReader(ExitStack):
+    """Gives 0 for no data. A pixel's value does not depend on the window it is read in."""
+
+    def __init__(self, path: object, grid: Grid, *, classes: bool = False) -> None:
+        super().__init__()
+        self._path = path
+        with ExitStack() as opening:
+            raster = opening.enter_context(open_raster(path))
+            placement = _placement(raster, grid)
+            if placement is None:
+                raster = opening.enter_context(_warped(raster, grid, classes))
+            self._raster, self._placement = raster, placement or (grid.window, 1)
+            # Closed without the exception, or this file would be blamed for any other failure.
+            self.callback(opening.pop_all().close)
+
+    def read(self, indexes: Sequence[int], window: Window) -> Array:
+        extent, factor = self._placement
+        part = window & extent
+        shape = (len(indexes), *window.shape)
+        if part.empty:
+            return np.zeros(shape, self._raster.dtypes[0])
+        row, col = part.row - extent.row, part.col - extent.col
+        rows = (row // factor, -(-(row + part.height) // factor))
+        cols = (col // factor, -(-(col + part.width) // factor))
+        values = self._read(list(indexes), (rows, cols))
+        if factor > 1:
+            values = values.repeat(factor, axis=2).repeat(factor, axis=1)
+            values = values[:, row % factor :, col % factor :][:, : part.height, : part.width]
+        if part == window:
+            return values
+        padded = np.zeros(shape, values.dtype)
+        padded[part.within(window)] = values
+        return padded
+
+    def _read(self, indexes: list[int], window: object) -> Array:
+        raster = self._raster
+        with reading(self._path, _DAMAGED, RasterioError):
+            values: Array = raster.read(indexes, window=window)
+            if MaskFlags.per_dataset in raster.mask_flag_enums[indexes[0] - 1]:
+                values[:, raster.read_masks(indexes[0], window=window) == 0] = 0
+        return _blanked(values, raster)
+
+
+def _placement(raster: Any, grid: Grid) -> tuple[Window, int] | None:
+    """Where a raster lies, if each of its pixels is a whole block of ours."""
+    across, shear_x, left, shear_y, down, top = tuple(raster.transform)[:6]
+    if raster.crs != grid.crs or shear_x or shear_y or not np.isclose(across, -down):
+        return None
+    exact = np.array([grid.top - top, left - grid.left, across]) / grid.pixel_size_m
+    row, col, factor = (int(number) for number in exact.round())
+    if factor < 1 or not np.allclose(exact, [row, col, factor], rtol=0, atol=1e-6):
+        return None
+    return Window(row, col, raster.height * factor, raster.width * factor), factor
+
+
+def _warped(raster: Any, grid: Grid, classes: bool) -> WarpedVRT:
+    left, bottom, right, top = footprint(raster, grid)
+    pixel_area = (right - left) * (top - bottom) / (raster.width * raster.height)
+    finer = pixel_area < 0.5 * grid.pixel_size_m**2
+    return WarpedVRT(
+        raster,
+        crs=grid.crs,
+        transform=grid.transform(grid.window),
+        width=grid.width,
+        height=grid.height,
+        resampling=Resampling.average if finer and not classes else Resampling.nearest,
+        src_nodata=0 if raster.nodata is None else raster.nodata,
+        tolerance=0.01,
+    )

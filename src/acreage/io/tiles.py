@@ -1,0 +1,104 @@
+"""Raster layers stored one GeoTIFF a tile."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import rasterio
+
+from acreage.arrays import Array
+from acreage.grid import Grid, Window
+from acreage.io.atomic import atomic
+from acreage.io.index import TileIndex
+from acreage.io.rasters import read_last_pixel
+
+BLOCK_PX = 256
+
+
+class TileWriter:
+    def __init__(self, raster: Any, extent: Window) -> None:
+        self.raster, self._extent = raster, extent
+        self._indexes = _numbered(raster.descriptions)
+
+    def write(self, values: Array, window: Window, bands: Sequence[str] | None = None) -> None:
+        """`values` is [band, row, column], for all bands unless some are named."""
+        indexes = [self._indexes[band] for band in bands or self._indexes]
+        self.raster.write(values, indexes, window=_ranges(window, self._extent))
+
+
+def _numbered(bands: Sequence[str]) -> dict[str, int]:
+    return {band: number for number, band in enumerate(bands, 1)}
+
+
+def _ranges(window: Window, extent: Window) -> tuple[tuple[int, int], tuple[int, int]]:
+    _, rows, cols = window.within(extent)
+    return (rows.start, rows.stop), (cols.start, cols.stop)
+
+
+@contextmanager
+def write_tile(
+    path: Path, grid: Grid, extent: Window, bands: Sequence[str], dtype: str
+) -> Iterator[TileWriter]:
+    """A GeoTIFF with named bands, in which 0 is no data."""
+    with atomic(path) as draft:
+        with rasterio.open(
+            draft,
+            "w",
+            driver="GTiff",
+            crs=grid.crs,
+            transform=grid.transform(extent),
+            height=extent.height,
+            width=extent.width,
+            count=len(bands),
+            dtype=dtype,
+            nodata=0,
+            tiled=True,
+            blockxsize=BLOCK_PX,
+            blockysize=BLOCK_PX,
+            interleave="band",
+            photometric="minisblack",
+            compress="zstd",
+            zstd_level=1,
+            predictor=2,
+            bigtiff="if_safer",
+        ) as raster:
+            raster.descriptions = tuple(bands)
+            yield TileWriter(raster, extent)
+        # GDAL only logs a failure to write its last blocks, as on a full disk.
+        with rasterio.open(draft) as raster:
+            read_last_pixel(raster)
+
+
+class Mosaic:
+    """The raster tiles of a layer, read as one. Where there is no tile, values are 0."""
+
+    def __init__(self, index_path: Path) -> None:
+        index = TileIndex.load(index_path)
+        self.tiling, self.paths = index.tiling, index.paths(index_path)
+        self._open = lru_cache(maxsize=12)(lambda tile: rasterio.open(self.paths[tile]))
+        first = self._open(next(iter(self.paths)))
+        self.bands: list[str] = list(first.descriptions)
+        self._dtype = first.dtypes[0]
+        self._indexes = _numbered(self.bands)
+
+    def tags(self, tile: str | None = None) -> dict[str, str]:
+        return dict(self._open(tile or next(iter(self.paths))).tags())
+
+    def parts(self, bands: Sequence[str], window: Window) -> Iterator[tuple[str, Window, Array]]:
+        """What each tile holds of a window."""
+        indexes = [self._indexes[band] for band in bands]
+        for cell in window.cells(self.tiling.tile_size_px):
+            tile = self.tiling.name(cell.row, cell.col)
+            if tile in self.paths and not (part := window & self.tiling.window(tile)).empty:
+                yield tile, part, self._open(tile).read(indexes, window=_ranges(part, cell))
+
+    def read(self, bands: Sequence[str], window: Window) -> Array:
+        whole = np.zeros((len(bands), *window.shape), self._dtype)
+        for _, part, values in self.parts(bands, window):
+            if part == window:
+                return values
+            whole[part.within(window)] = values
+        return whole

@@ -1,0 +1,1 @@
+"""The labels that train and score a run, and its one test split."""

@@ -1,0 +1,80 @@
+"""The user's labelled samples: points, polygons, or a table that already holds the bands."""
+
+from pathlib import Path
+
+import geopandas as gpd
+import pandas as pd
+import pyproj
+
+from acreage.config.crops import Samples
+from acreage.crops.codes import MAX_CLASSES
+from acreage.errors import InputError, reading, some
+from acreage.grid import Region
+from acreage.io import tables
+from acreage.io.vectors import check_degrees, read_vector
+from acreage.labels.series import series_columns
+
+
+def read_samples(source: Samples) -> gpd.GeoDataFrame:
+    """The file's rows and columns. A table's rows may have no shape."""
+    path = source.path
+    if not tables.is_table(path):
+        return read_vector(path, source.layer)
+    table = tables.read_table(path)
+    x = source.x_column or tables.find_column(table, "lon", "longitude", "lng", "long", "x")
+    y = source.y_column or tables.find_column(table, "lat", "latitude", "y")
+    if not (x and y):
+        if series_columns(list(table.columns)):
+            return gpd.GeoDataFrame(table, geometry=[None] * len(table), crs=source.crs)
+        found = f"has neither coordinates nor BAND_YYYYMMDD columns, but {some(table.columns)}"
+        raise InputError(path, found, "Name its coordinates in x_column and y_column.")
+    east = tables.numbers(tables.column(table, x, path, "x_column"), path)
+    north = tables.numbers(tables.column(table, y, path, "y_column"), path)
+    if (unplaced := east.isna() | north.isna()).any():
+        found = f"has no coordinates in data row {unplaced.idxmax() + 1}"
+        raise InputError(path, found, "Fill them in, or delete the row.")
+    with reading(path, "Correct crops.samples.crs.", pyproj.exceptions.CRSError):
+        frame = gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(east, north), crs=source.crs)
+    check_degrees(frame, path)
+    return frame
+
+
+def within_region(
+    frame: gpd.GeoDataFrame, region: Region, path: Path, notes: list[str]
+) -> gpd.GeoDataFrame:
+    moved = frame.to_crs(region.grid.crs)
+    moved["geometry"] = moved.make_valid(method="structure")
+    inside = moved.intersects(region.outline) & ~moved.touches(region.outline)
+    if not inside.any():
+        theirs = frame.to_crs(4326).total_bounds.round(3).tolist()
+        outline = gpd.GeoSeries([region.outline], crs=region.grid.crs)
+        ours = outline.to_crs(4326).total_bounds.round(3).tolist()
+        found = f"lies outside the region: it spans {theirs} in degrees, and the region {ours}"
+        raise InputError(path, found, "Check its CRS, its order of x and y, and the region.")
+    if not inside.all():
+        notes.append(f"{path.name}: {(~inside).sum()} of {len(frame)} lie outside the region.")
+    return moved[inside]
+
+
+def classify_labels(
+    values: pd.Series, legend: dict[str, list[str]], path: Path, notes: list[str]
+) -> tuple[pd.Series, list[str]]:
+    """Each row's class, from 0, and the classes' names. Rows outside the legend are dropped."""
+    labels = values.map(tables.label).astype(str)
+    if not legend:
+        spellings = {tables.match_key(name): name for name in reversed(labels.unique()) if name}
+        legend = {spellings[key]: [key] for key in sorted(spellings)}
+    if len(legend) > MAX_CLASSES:
+        found = f"has {len(legend)} classes; the limit is {MAX_CLASSES}"
+        raise InputError(path, found, "Check class_column, or group classes in the legend.")
+    codes = {tables.match_key(v): code for code, group in enumerate(legend.values()) for v in group}
+    crop = labels.map(tables.match_key).map(codes)
+    if crop.nunique() < 2:
+        found = (
+            f"has fewer than two of the legend's classes in {values.name}: {some(labels.unique())}"
+        )
+        raise InputError(path, found, "Check class_column and the legend's values.")
+    if crop.isna().any():
+        others = some(name or "(empty)" for name in labels[crop.isna()].unique())
+        notes.append(f"{crop.isna().sum()} samples are in no class and are left out: {others}.")
+    return crop.dropna().astype(int), list(legend)

@@ -1,0 +1,1 @@
+"""From a config to the settings of each step."""

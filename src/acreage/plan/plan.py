@@ -1,0 +1,99 @@
+"""Everything that the rules need to know of a run."""
+
+from pathlib import Path
+from typing import Self
+
+from acreage.config import Config
+from acreage.config.base import named_paths
+from acreage.errors import InputError, Problems
+from acreage.grid import Tiling
+from acreage.plan.fingerprint import code_version, digest, listing
+from acreage.plan.settings import FINAL
+from acreage.plan.steps import resolve, scored_chains
+from acreage.record import Record
+
+
+class Plan(Record):
+    results: Path
+    tiles: list[str]
+    scored_chains: list[str]
+    keys: dict[str, str]  # by step
+    model: Path | None
+    simulation: Path | None
+
+    @classmethod
+    def of(cls, config: Config, tiling: Tiling | None, steps: dict[str, Record]) -> Self:
+        keys = {
+            step: digest(
+                [
+                    settings.model_dump_json(),
+                    code_version(f"acreage.cli.{step.partition('.')[0]}"),
+                    *(file for path in user_files(config, settings) for file in listing(path)),
+                ]
+            )
+            for step, settings in steps.items()
+        }
+        return cls(
+            results=config.results,
+            tiles=tiling.tiles if tiling else [],
+            scored_chains=scored_chains(config) if "split_labels" in steps else [],
+            keys=keys,
+            model=config.fields.model if config.fields else None,
+            simulation=config.simulation.folder if config.simulation else None,
+        )
+
+    @property
+    def work(self) -> Path:
+        return self.results / "work"
+
+    def has(self, step: str) -> bool:
+        return step in self.keys
+
+    def settings(self, step: str) -> Path:
+        """A rule's first input. A new key is a new file, which is newer than the rule's outputs."""
+        return self.work / "settings" / f"{step}-{self.keys.get(step, 'unused')}.json"
+
+    def when(self, step: str, files: object) -> object:
+        """`files` if the run has this step, else none."""
+        return files if self.has(step) else []
+
+    @property
+    def has_fields(self) -> bool:
+        return self.has("partition_parcels") or self.has("outline_fields")
+
+    @property
+    def sensors(self) -> list[str]:
+        return [sensor for sensor in ("optical", "radar") if self.has(f"composite_{sensor}")]
+
+    @property
+    def chains(self) -> list[str]:
+        """Those that are scored, then the one that makes the map."""
+        return list(dict.fromkeys([*self.scored_chains, FINAL]))
+
+
+def user_files(config: Config, settings: Record) -> list[Path]:
+    """The paths in some settings, but for those that the simulation is yet to write."""
+    made = config.simulation.folder if config.simulation else None
+    return [path for path in named_paths(settings) if not (made and path.is_relative_to(made))]
+
+
+def inspectable(config: Config, steps: dict[str, Record]) -> dict[str, Record]:
+    """The steps whose inputs all exist before the run."""
+    return {n: job for n, job in steps.items() if user_files(config, job) == [*named_paths(job)]}
+
+
+def resolve_steps(config: Config) -> tuple[Tiling | None, dict[str, Record]]:
+    from acreage.grid.locate import locate
+
+    problems = Problems()
+    for path in dict.fromkeys(user_files(config, config)):
+        if path != config.results and not path.exists():
+            problems.add(InputError(path, "does not exist", f"Paths start at {Path.cwd()}."))
+        elif path != config.results and config.results.resolve().is_relative_to(path.resolve()):
+            problems.add(InputError(path, "holds the results folder", "Put results elsewhere."))
+    problems.raise_any()
+    tiling = None
+    if config.region:
+        region = locate(config.region, config.region_crs, config.grid.crs, config.grid.pixel_size_m)
+        tiling = Tiling(region=region, tile_size_px=config.grid.tile_size_px)
+    return tiling, dict(resolve(config, tiling))

@@ -1,0 +1,165 @@
+"""Which steps a config needs, and each one's share of it."""
+
+from collections.abc import Iterator
+
+from acreage.config import Config
+from acreage.config.fields import Fields
+from acreage.config.season import Period
+from acreage.grid import Tiling
+from acreage.plan import settings as s
+from acreage.record import Record
+
+
+def scored_chains(config: Config) -> list[str]:
+    folds = config.split.folds
+    return [f"fold{number}" for number in range(folds)] if folds else [s.FINAL]
+
+
+def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record]]:
+    """Each is named after its subcommand, with a suffix where one runs for several sensors."""
+    crops, fields, seed = config.crops, config.fields, config.seed
+    region = tiling.region if tiling else None
+    sensors = [bool(config.sentinel2), bool(config.sentinel1)]
+    has_imagery = any(sensors)
+    periods = config.season.divide() if config.season and has_imagery else []
+    labels = fields.labels if fields else None
+    simulated = config.simulation is not None
+
+    if crops or labels:
+        yield (
+            "split_labels",
+            s.SplitLabels(
+                region=region,
+                periods=periods,
+                samples=crops.samples if crops else None,
+                legend=crops.groups() if crops else {},
+                max_gap_days=config.composites.max_gap_days,
+                parcels=labels.parcels if labels else None,
+                split=config.split,
+                seed=seed,
+            ),
+        )
+    if crops:
+        yield (
+            "train_forest",
+            s.TrainForest(
+                features=crops.features, selection=crops.selection, forest=crops.forest, seed=seed
+            ),
+        )
+    yield (
+        "assess",
+        s.Assess(
+            sections=[*sensors, bool(crops), bool(fields)],
+            periods=periods,
+            chains=scored_chains(config) if crops or labels else [],
+            field_labels=labels,
+            region=region,
+            simulated=simulated,
+        ),
+    )
+    if tiling is None:
+        return
+
+    yield "index_tiles", s.Tiled(tiling=tiling)
+    yield from _imagery(config, tiling, periods)
+    if fields:
+        yield from _fields(config, fields, tiling, periods)
+    if crops and has_imagery:
+        yield (
+            "sample_features",
+            s.SampleFeatures(tiling=tiling, sensors=sensors, features=crops.features),
+        )
+        yield "classify", s.Tiled(tiling=tiling)
+        yield "write_rasters", s.WriteRasters(colours=crops.colours(), simulated=simulated)
+        if fields:
+            yield "vote", s.VoteFields(vote=config.vote)
+    if fields or (crops and has_imagery):
+        yield "write_map", s.WriteMap(region=tiling.region)
+
+
+def _imagery(config: Config, tiling: Tiling, periods: list[Period]) -> Iterator[tuple[str, Record]]:
+    region, chosen = tiling.region, config.composites
+    if config.simulation and config.season:
+        season = Period(start=config.season.start, end=config.season.end)
+        yield "simulate", s.Simulate(region=region, season=season, simulation=config.simulation)
+    if config.sentinel2:
+        yield (
+            "list_scenes.optical",
+            s.ListScenes(region=region, periods=periods, optical=config.sentinel2, radar=[]),
+        )
+        yield (
+            "composite_optical",
+            s.CompositeOptical(
+                tiling=tiling,
+                periods=periods,
+                max_gap_days=chosen.max_gap_days,
+                statistic=chosen.statistic,
+                masked_classes=chosen.masked_classes,
+            ),
+        )
+    if config.sentinel1:
+        yield (
+            "list_scenes.radar",
+            s.ListScenes(region=region, periods=periods, optical=[], radar=config.sentinel1),
+        )
+        yield "level_radar", s.LevelRadar(region=region, periods=periods)
+        yield (
+            "composite_radar",
+            s.CompositeRadar(
+                tiling=tiling,
+                periods=periods,
+                max_gap_days=chosen.max_gap_days,
+                speckle_window_px=chosen.speckle_window_px,
+            ),
+        )
+
+
+def _fields(
+    config: Config, fields: Fields, tiling: Tiling, periods: list[Period]
+) -> Iterator[tuple[str, Record]]:
+    if fields.parcels:
+        yield "partition_parcels", s.PartitionParcels(tiling=tiling, parcels=fields.parcels)
+        return
+    if fields.labels and not fields.model:
+        yield (
+            "train_fields",
+            s.TrainFields(
+                periods=periods,
+                labels=fields.labels,
+                cropland_mask=fields.cropland_mask,
+                input=fields.input,
+                training=fields.training,
+                seed=config.seed,
+                simulated=config.simulation is not None,
+            ),
+        )
+    yield (
+        "predict_fields",
+        s.PredictFields(
+            tiling=tiling,
+            periods=periods,
+            dates=fields.input.dates,
+            model=fields.model,
+            prediction=fields.prediction,
+        ),
+    )
+    chosen = fields.delineation
+    yield (
+        "find_pieces",
+        s.FindPieces(
+            tiling=tiling,
+            extent_threshold=chosen.extent_threshold,
+            boundary_threshold=chosen.boundary_threshold,
+            cropland_mask=fields.cropland_mask,
+        ),
+    )
+    yield "stitch_fields", s.StitchFields(min_area_px=chosen.min_area_px)
+    yield (
+        "outline_fields",
+        s.OutlineFields(
+            tiling=tiling,
+            extent_threshold=chosen.extent_threshold,
+            max_boundary_px=chosen.max_boundary_px,
+            simplify_px=chosen.simplify_px,
+        ),
+    )

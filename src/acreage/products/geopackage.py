@@ -1,0 +1,115 @@
+"""map.gpkg: fields, the region, and the tables of area and accuracy."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pyogrio
+import shapely
+
+from acreage.crops.codes import CLOUD, NO_DATA
+from acreage.grid import Region
+from acreage.grid.measure import M2_PER_HA, true_area_m2, true_perimeter_m
+from acreage.io.atomic import atomic
+
+FORMAT_VERSION = "1"
+
+
+def write_geopackage(
+    path: Path, region: Region, parts: Iterable[gpd.GeoDataFrame], accuracy: dict[str, Any]
+) -> None:
+    """Fields are appended a tile at a time. SQLite's locks fail on network drives, so the file is
+    built on local disk and then moved."""
+    crops, crs = accuracy["crops"], region.grid.crs
+    classes = crops["classes"] if crops else []
+    description = "SIMULATED data, not a real place" if accuracy["simulated"] else ""
+    with tempfile.TemporaryDirectory() as folder:
+        local = Path(folder, path.name)
+        written: set[str] = set()
+
+        def append(layer: str, frame: pd.DataFrame) -> None:
+            pyogrio.write_dataframe(
+                frame,
+                local,
+                layer,
+                append=layer in written,
+                geometry_type="MultiPolygon" if "geometry" in frame else None,
+                promote_to_multi=True,
+                # Older GDAL, as in long-term QGIS, warns about version 1.4.
+                dataset_options={"VERSION": "1.2"},
+                dataset_metadata=None if written else {"ACREAGE_FORMAT_VERSION": FORMAT_VERSION},
+                layer_options={"DESCRIPTION": description},
+            )
+            written.add(layer)
+
+        for fields in parts:
+            append("fields", _field_rows(fields, classes, crs))
+            if crops:
+                append("class_shares", _share_rows(fields, classes))
+        outline = np.array([region.outline])
+        area_ha = true_area_m2(outline, crs) / M2_PER_HA
+        append("region", gpd.GeoDataFrame({"area_ha": area_ha}, geometry=outline, crs=crs))
+        if crops:
+            append("area", pd.DataFrame(crops["area"]))
+        if scores := _score_rows(accuracy):
+            append("accuracy", pd.DataFrame(scores).astype({"crop": "str", "value": float}))
+        with atomic(path) as draft:
+            shutil.move(local, draft)
+
+
+def _field_rows(fields: gpd.GeoDataFrame, classes: list[str], crs: str) -> gpd.GeoDataFrame:
+    shapes = fields.geometry.to_numpy()
+    area_m2, perimeter_m = true_area_m2(shapes, crs), true_perimeter_m(shapes, crs)
+    # Without crops, the vote's columns are there but empty.
+    votes = fields.reindex(
+        columns=[
+            "crop",
+            "runner_up",
+            "vote_share",
+            "mixed",
+            "classified_share",
+            "clear_observations",
+        ]
+    )
+    names = dict(enumerate(classes, 1))
+    status = {**dict.fromkeys(names, "voted"), CLOUD: "cloud", NO_DATA: "no data"}
+    columns = {
+        "id": fields["id"],
+        "crop": votes["crop"].map(names).astype("str"),
+        "vote_share": votes["vote_share"],
+        "runner_up": votes["runner_up"].map(names).astype("str"),
+        "mixed": votes["mixed"].astype("boolean"),
+        "status": votes["crop"].map(status).astype("str"),
+        "classified_share": votes["classified_share"],
+        "clear_observations": votes["clear_observations"],
+        "area_ha": area_m2 / M2_PER_HA,
+        "perimeter_m": perimeter_m,
+        "compactness": 4 * np.pi * area_m2 / perimeter_m**2,
+    }
+    return gpd.GeoDataFrame(columns, geometry=shapely.orient_polygons(shapes), crs=crs)
+
+
+def _share_rows(fields: gpd.GeoDataFrame, classes: list[str]) -> pd.DataFrame:
+    shares = np.array(fields["shares"].tolist()).reshape(-1, len(classes))
+    field, crop = np.nonzero(shares)
+    names = pd.array(classes, "str")[crop]
+    return pd.DataFrame(
+        {"id": fields["id"].array[field], "crop": names, "share": shares[field, crop]}
+    )
+
+
+def _score_rows(accuracy: dict[str, Any]) -> list[dict[str, Any]]:
+    scored = {stage: (accuracy["crops"] or {}).get(stage) for stage in ("pixel", "voted")}
+    return [
+        {"map": name, "crop": crop, "measure": measure, "value": value}
+        for name, scores in (scored | {"fields": accuracy["fields"]}).items()
+        if scores
+        for crop, measures in {None: scores, **scores.get("classes", {})}.items()
+        for measure, value in measures.items()
+        if not isinstance(value, dict | list)
+    ]

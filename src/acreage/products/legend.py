@@ -1,0 +1,25 @@
+"""Names and colours of the codes in a class raster."""
+
+from itertools import cycle
+from typing import NamedTuple
+
+from acreage import PROJECT
+from acreage.crops.codes import CLOUD
+
+
+class Entry(NamedTuple):
+    name: str
+    colour: str
+
+    @property
+    def rgb(self) -> tuple[int, ...]:
+        return tuple(bytes.fromhex(self.colour[1:]))
+
+
+def legend(classes: list[str], colours: dict[str, str]) -> dict[int, Entry]:
+    palette = cycle((PROJECT / "resources/palette.txt").read_text().split())
+    entries = {
+        code: Entry(name, colours.get(name, default))
+        for code, (name, default) in enumerate(zip(classes, palette, strict=False), 1)
+    }
+    return entries | {CLOUD: Entry("(cloud)", "#f2f2f2")}

@@ -1,0 +1,23 @@
+import shutil
+
+from acreage.plan import fingerprint
+
+
+def test_a_step_follows_the_code_it_imports_and_no_other(tmp_path, monkeypatch):
+    shutil.copytree(
+        fingerprint._PACKAGE, tmp_path / "acreage", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    monkeypatch.setattr(fingerprint, "_PACKAGE", tmp_path / "acreage")
+
+    def versions(appended):
+        with (tmp_path / "acreage/imagery/reducers.py").open("a") as file:
+            file.write(appended)
+        fingerprint._parse.cache_clear()
+        return [fingerprint.code_version(f"acreage.cli.{s}") for s in ("composite_optical", "vote")]
+
+    composite, vote = versions("")
+    assert versions("\n# a comment\n") == [composite, vote]
+    after = versions("_BLOCK = 512\n")
+    fingerprint._parse.cache_clear()
+    assert after[0] != composite
+    assert after[1] == vote

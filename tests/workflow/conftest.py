@@ -1,0 +1,64 @@
+import copy
+import shutil
+from datetime import date
+
+import filelock
+import geopandas as gpd
+import pytest
+
+from acreage.config.season import Period
+from acreage.demo.writing import write_simulation
+
+from builders import CRS, Project, grid
+
+GRID = grid(128)
+CONFIG = {
+    "results": "my results; 结果",
+    "region": "data/region.geojson",
+    "grid": {"tile_size_px": 64},
+    "season": {"start": "2022-01-01", "end": "2022-04-30"},
+    "sentinel2": "data/sentinel2",
+    "sentinel1": "data/sentinel1",
+    "crops": {
+        "samples": {"path": "data/samples.shp", "class_column": "cover"},
+        "selection": {"trees": 10, "folds": 2, "drop_share": 0.5, "one_by_one_below": 8},
+        "forest": {"trees": 40, "features_per_split": "sqrt", "min_leaf_samples": [1, 4]},
+    },
+    "fields": {
+        "labels": {"parcels": "data/parcels.gpkg", "complete": True},
+        "training": {"width": 4, "steps": 300, "chip_px": 32, "learning_rate": 0.01},
+        "prediction": {"window_px": 64, "overlap_px": 16},
+    },
+}
+
+
+def write_inputs(data):
+    write_simulation(data, GRID, Period(start=date(2022, 1, 1), end=date(2022, 4, 30)), seed=1)
+    points = gpd.pd.read_csv(data / "samples.csv")
+    points = gpd.GeoDataFrame(points, geometry=gpd.points_from_xy(points.lon, points.lat), crs=4326)
+    points.to_file(data / "samples.shp")
+    # A corner is cut off, so that tiles and windows meet the outline.
+    frame = GRID.box(GRID.window)
+    outline = frame - frame.exterior.interpolate(0).buffer(300)
+    gpd.GeoSeries([outline], crs=CRS).to_file(data / "region.geojson")
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory, worker_id):
+    """A simulated region, given as a user's own files and mapped once for all test processes."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "finished"
+    project = Project(folder, CONFIG)
+    with filelock.FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            folder.mkdir()
+            write_inputs(folder / "data")
+            project.run()
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    """A copy of it to change."""
+    shutil.copytree(finished.folder, tmp_path / "project")
+    return Project(tmp_path / "project", copy.deepcopy(CONFIG))

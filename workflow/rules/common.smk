@@ -1,0 +1,59 @@
+# What the stages share.
+
+from acreage import PROJECT
+from acreage.plan.run import options
+
+ENVIRONMENT = str(PROJECT / "envs/acreage.yaml")
+COMPOSITES = [WORK / sensor / "tif.index" for sensor in PLAN.sensors]
+OUTLINES = WORK / ("parcels" if PLAN.has("partition_parcels") else "{chain}/outlines")
+SIMULATION = PLAN.simulation or []
+
+
+wildcard_constraints:
+    tile=r"r\d+c\d+",
+    chain=r"final|fold\d+",
+    sensor="optical|radar",
+    extension="tif|npz|parquet",
+
+
+rule index_tiles:
+    input:
+        settings=PLAN.settings("index_tiles"),
+        tiles=expand(WORK / "{{layer}}/{tile}.{{extension}}", tile=PLAN.tiles),
+    output:
+        WORK / "{layer}/{extension}.index",
+    log:
+        LOGS / "index_tiles/{layer}/{extension}.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "acreage index-tiles {input.settings:q} --out {output:q} 2>&1 | tee {log:q}"
+
+
+if PLAN.simulation:
+
+    rule simulate:
+        input:
+            settings=PLAN.settings("simulate"),
+        output:
+            directory(PLAN.simulation),
+        log:
+            LOGS / "simulate.log",
+        conda:
+            ENVIRONMENT
+        shell:
+            "acreage simulate {input.settings:q} --out {output:q} 2>&1 | tee {log:q}"
+
+
+rule split_labels:
+    input:
+        settings=PLAN.settings("split_labels"),
+        simulation=SIMULATION,
+    output:
+        directory(WORK / "labels"),
+    log:
+        LOGS / "split_labels.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "acreage split-labels {input.settings:q} --out {output:q} 2>&1 | tee {log:q}"

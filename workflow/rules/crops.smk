@@ -1,0 +1,74 @@
+# Composites and samples to pixel classes, and the vote.
+
+
+rule sample_features:
+    input:
+        settings=PLAN.settings("sample_features"),
+        labels=rules.split_labels.output,
+        composites=COMPOSITES,
+    output:
+        WORK / "features/{tile}.npz",
+    log:
+        LOGS / "sample_features/{tile}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        inputs=options,
+    shell:
+        "acreage sample-features {input.settings:q} {params.inputs:q} --tile {wildcards.tile}"
+        " --out {output:q} 2>&1 | tee {log:q}"
+
+
+rule train_forest:
+    input:
+        settings=PLAN.settings("train_forest"),
+        labels=rules.split_labels.output,
+        composites=COMPOSITES,
+        features=PLAN.when("sample_features", WORK / "features/npz.index"),
+    output:
+        RESULTS / "models/{chain}/forest.safetensors",
+    log:
+        LOGS / "train_forest/{chain}.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    params:
+        inputs=options,
+    shell:
+        "acreage train-forest {input.settings:q} {params.inputs:q} --chain {wildcards.chain}"
+        " --out {output:q} 2>&1 | tee {log:q}"
+
+
+rule classify:
+    input:
+        settings=PLAN.settings("classify"),
+        forest=rules.train_forest.output,
+        composites=COMPOSITES,
+    output:
+        WORK / "{chain}/classes/{tile}.tif",
+    log:
+        LOGS / "classify/{chain}/{tile}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        inputs=options,
+    shell:
+        "acreage classify {input.settings:q} {params.inputs:q} --tile {wildcards.tile}"
+        " --out {output:q} 2>&1 | tee {log:q}"
+
+
+rule vote:
+    input:
+        settings=PLAN.settings("vote"),
+        fields=OUTLINES / "{tile}.parquet",
+        classes=WORK / "{chain}/classes/tif.index",
+    output:
+        WORK / "{chain}/votes/{tile}.parquet",
+    log:
+        LOGS / "vote/{chain}/{tile}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        inputs=options,
+    shell:
+        "acreage vote {input.settings:q} {params.inputs:q} --out {output:q} 2>&1 | tee {log:q}"
