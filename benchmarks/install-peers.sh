@@ -1,9 +1,17 @@
 #!/usr/bin/env bash
-# The peers that pip cannot install, from Debian's or Ubuntu's packages.
+# The peers that do not fit in the project's environment. Needs Debian or Ubuntu.
 set -euo pipefail
 
-if ! command -v otbcli_HaralickTextureExtraction >/dev/null; then
+if ! type -P otbcli_HaralickTextureExtraction time >/dev/null; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
-    $as_root apt-get install -y -qq --no-install-recommends otb-bin
+    $as_root apt-get install -y -qq --no-install-recommends otb-bin time
+fi
+
+# ftw-tools needs Python 3.12 or later, and a PyTorch of its own.
+ftw=$(dirname "$0")/out/ftw-tools
+if [ ! -x "$ftw/bin/ftw" ]; then
+    python=${FTW_PYTHON:-$(ls ~/.pyenv/versions/3.12*/bin/python 2>/dev/null | tail -1 || true)}
+    "${python:-python3.12}" -m venv "$ftw"
+    "$ftw/bin/pip" install --quiet ftw-tools==2.0.0b5
 fi

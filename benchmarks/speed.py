@@ -1,6 +1,7 @@
 """Time Acreage beside its peers and write out/speed.json: `speed.py [ROW ...]`.
 
-Each row runs in a process of its own, on one thread, and checks first that both sides agree.
+Each row runs in a process of its own, on one thread unless it says otherwise,
+and checks first that both sides agree.
 """
 
 import json
@@ -11,7 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 OUT = HERE / "out" / "speed.json"
-ROWS = ("median", "texture", "forest", "vote", "network")
+ROWS = ("median", "texture", "forest", "vote", "network", "ftw")
 ONE_THREAD = dict.fromkeys(
     (
         "OMP_NUM_THREADS",

@@ -41,8 +41,9 @@ fields:
   labels: # to train a network; with fields of your own, give `parcels` instead
     parcels: results/demo/simulated/parcels.gpkg
     complete: true # every field in the region is drawn
-  training: # narrower and shorter than the default, for a quick demo
-    width: 8
+  network: # narrower than the default, and trained for less, for a quick demo
+    width: 12
+  training:
     steps: 600
   prediction:
     window_px: 256

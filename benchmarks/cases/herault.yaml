@@ -28,8 +28,9 @@ fields:
   labels:
     parcels: ../shared/data/herault-s2-safe-2018/reference_data/france_data_2018.shp
     non_fields: benchmarks/cases/herault_non_fields.geojson # model-labelled
-  training: # six networks are trained, each on about a hundred parcels
+  network: # six are trained, each on about a hundred parcels
     width: 16
+  training:
     steps: 400
 
 split:

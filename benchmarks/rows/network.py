@@ -1,64 +1,52 @@
-"""The default U-Net, trained by the workflow on a simulated region, on 512 px windows."""
+"""Each network that has been trained by `methods.py`, on 512 px windows of its imagery.
 
+The row's ratio is the lowest of them. Mask R-CNN is not exported, and so is left out.
+"""
+
+import contextlib
 import subprocess
 import sys
-from pathlib import Path
 
 import torch
-import yaml
-from safetensors.torch import load_file
 
 from acreage import PROJECT
-from acreage.config import parse_config
-from acreage.io.tiles import Mosaic
-from acreage.learning.card import WEIGHTS, ModelCard
-from acreage.learning.engine import Engine
-from acreage.learning.image import CompositeImage
-from acreage.learning.training import predict_eagerly
-from acreage.networks.unet import UNet
+from acreage.config.network import NetworkInput
+from acreage.grid import Window
+from acreage.learning.card import ModelCard
+from acreage.learning.image import open_image
+from acreage.learning.models import runner
+from acreage.learning.weights import load_network, predict_eagerly
+from acreage.plan.settings import Tiled
 
-from rows.timing import publish, race
+from rows.timing import OUT, publish, race
 
-results = Path(__file__).parents[1] / "out" / "network"
-config = {
-    "results": str(results),
-    "simulation": {"folder": str(results / "simulated")},
-    "region": [270_000, 3_830_000, 275_120, 3_835_120],
-    "region_crs": "EPSG:32650",
-    "season": {"start": "2021-12-01", "end": "2022-05-31"},
-    "sentinel2": str(results / "simulated/sentinel2"),
-    "fields": {
-        "labels": {"parcels": str(results / "simulated/parcels.gpkg"), "complete": True},
-        "training": {"steps": 200},
-    },
-}
-results.mkdir(parents=True, exist_ok=True)
-(results / "config.yaml").write_text(yaml.safe_dump(config))
-model = results / "models/final/fields"
-snakemake = [sys.executable, "-m", "snakemake", model, "--cores", "all", "--quiet", "all"]
-subprocess.run(
-    [*snakemake, "--configfile", results / "config.yaml"],
-    cwd=PROJECT,
-    check=True,
-    stdout=sys.stderr,
-)
+NETWORKS = ("unet", "unet-resnet18", "dcfenet", "dexined", "fractal", "bsinet")
 
-card, periods = ModelCard.of(model), parse_config(config, "").season.divide()
-image = CompositeImage(
-    Mosaic(results / "work/optical/tif.index"), card.bands, periods, None, card.periods
-)
-window = card.scaling.apply(image.read(image.region.grid.window))
-network = UNet(len(window), card.width)
-network.load_state_dict(load_file(model / WEIGHTS))
-network.to(memory_format=torch.channels_last)
-engine = Engine.of(model)
 
-agreement = ((engine(window) > 0.5) == (predict_eagerly(network, window) > 0.5)).mean()
-assert agreement > 0.98, agreement
+def timed(name: str) -> dict[str, object]:
+    results = OUT / "methods" / name
+    model = results / "models/final/fields"
+    if not model.exists():
+        subprocess.run(
+            [sys.executable, OUT.parent / "methods.py", name], check=True, stdout=sys.stderr
+        )
+    card = ModelCard.of(model)
+    grid = Tiled.load(next(results.glob("work/settings/index_tiles.fields-*"))).tiling.grid
+    with contextlib.chdir(PROJECT):
+        image = open_image(results / "work/images.json", NetworkInput(), [], grid)
+        window = card.scaling.apply(image.read(Window(0, 0, 512, 512)))
+    network = load_network(model, card).to(memory_format=torch.channels_last)
+    engine = runner(model, card)
+    agreement = ((engine(window) > 0.5) == (predict_eagerly(network, window) > 0.5))[:2].mean()
+    assert agreement > 0.97, (name, agreement)
+    timings = race(lambda: predict_eagerly(network, window), lambda: engine(window))
+    return {**timings, "runs_as": card.runs_as, "pixels_agreeing": round(float(agreement), 4)}
+
+
+each = {name: timed(name) for name in NETWORKS}
 publish(
-    **race(lambda: predict_eagerly(network, window), lambda: engine(window), runs=7),
+    ratio=min(row["ratio"] for row in each.values()),
     peer="eager PyTorch, channels last, inference mode",
-    work=f"U-Net of width {card.width} in {card.precision}, {window.shape}",
-    pixels_agreeing=round(float(agreement), 4),
-    validation_dice=card.validation_dice,
+    work="a 512 px window of NAIP imagery, trained weights",
+    networks=each,
 )

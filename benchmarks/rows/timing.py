@@ -12,6 +12,7 @@ from acreage.demo.landscape import Landscape, make_landscape
 from acreage.demo.sensors import Ground
 from acreage.grid import Grid
 
+OUT = Path(__file__).parents[1] / "out"
 DATA = Path(__file__).parents[3] / "shared" / "data"
 
 

@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 from acreage.config import GridChoice
+from acreage.config.base import Area
 from acreage.errors import InputError
 from acreage.grid import Grid, Region, Tiling
 from acreage.grid.locate import locate
@@ -29,7 +30,7 @@ def test_the_utm_zone_is_chosen(box, crs):
 
 def test_a_region_file_and_a_given_crs(tmp_path):
     gpd.GeoSeries([shapely.box(3.3, 43.6, 3.31, 43.61)], crs=4326).to_file(tmp_path / "r.geojson")
-    region = locate(tmp_path / "r.geojson", "EPSG:4326", "EPSG:2154", 10)
+    region = locate(Area(path=tmp_path / "r.geojson"), "EPSG:4326", "EPSG:2154", 10)
     centre = pyproj.Transformer.from_crs(4326, 2154, always_xy=True).transform(3.305, 43.605)
     assert region.grid.crs == "EPSG:2154"
     assert region.outline.centroid.coords[0] == pytest.approx(centre, abs=0.5)

@@ -5,6 +5,7 @@ import rasterio
 import shapely
 from affine import Affine
 
+from acreage.config.fields import Mask
 from acreage.demo.formats import write_raster
 from acreage.errors import InputError
 from acreage.grid import Window
@@ -77,6 +78,8 @@ def test_several_layers_need_a_name(tmp_path):
 def test_a_land_cover_raster_needs_its_cropland_values(tmp_path):
     write_raster(tmp_path / "a.tif", np.uint8([[[40, 50, 0]]]), grid())
     window = Window(0, 0, 1, 3)
-    assert open_cover(tmp_path / "a.tif", None, [40], grid())(window).tolist() == [[1, 0, 0]]
+    assert open_cover(Mask(path=tmp_path / "a.tif", values=[40]), grid())(window).tolist() == [
+        [1, 0, 0]
+    ]
     with pytest.raises(InputError, match="several classes"):
-        open_cover(tmp_path / "a.tif", None, None, grid())(window)
+        open_cover(Mask(path=tmp_path / "a.tif"), grid())(window)

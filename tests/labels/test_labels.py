@@ -4,12 +4,12 @@ import pytest
 import shapely
 
 from acreage.config.crops import Samples
+from acreage.config.fields import Reference
 from acreage.config.split import Split
 from acreage.errors import InputError
-from acreage.labels.dealing import TRAIN, deal
+from acreage.labels.dealing import TRAIN, WITHHELD, deal
 from acreage.labels.pixels import sample_pixels
 from acreage.labels.prepare import prepare_labels
-from acreage.labels.split import WITHHELD
 from acreage.plan.settings import SplitLabels
 
 from builders import MARCH, grid, region, shapes
@@ -18,7 +18,7 @@ GRID = grid(400)
 PARCELS = [shapely.box(x, y, x + 20, y + 20) for x in range(0, 400, 20) for y in range(0, 100, 20)]
 
 
-def prepare(tmp_path, samples, parcels=None, legend=None, columns=None, **split):
+def prepare(tmp_path, samples, parcels=None, legend=None, reference=None, **split):
     if isinstance(samples, str):
         path = tmp_path / "samples.csv"
         path.write_text(samples, encoding="utf-8")
@@ -29,10 +29,12 @@ def prepare(tmp_path, samples, parcels=None, legend=None, columns=None, **split)
     job = SplitLabels(
         region=region(GRID),
         periods=[] if isinstance(samples, str) else [MARCH],
-        samples=Samples(path=path, **columns or {}),
+        samples=Samples(path=path),
         legend=legend or {},
         max_gap_days=30,
-        parcels=None if parcels is None else tmp_path / "parcels.gpkg",
+        parcels=None if parcels is None else Reference(parcels=tmp_path / "parcels.gpkg"),
+        parcels_anywhere=False,
+        reference=reference,
         split=Split(**split),
         seed=0,
     )
@@ -83,6 +85,14 @@ def test_a_class_too_small_to_split_is_kept_for_training_and_reported(tmp_path, 
     assert samples["fold"].iloc[-1] == TRAIN
     assert "too small to split" in summary.notes[0]
     assert summary.notes[0].endswith("rare.")
+
+
+def test_labels_that_overlap_the_reference_teach_no_network(tmp_path):
+    shapes(shapely.box(0, 0, 20, 30)).to_file(tmp_path / "reference.gpkg")
+    samples = shapes(*PARCELS[50:], crop=["a", "b"] * 25)
+    reference = Reference(parcels=tmp_path / "reference.gpkg")
+    _, _, parcels = prepare(tmp_path, samples, shapes(*PARCELS[:10]), reference=reference)
+    assert parcels["fold"].tolist() == [WITHHELD] * 2 + [TRAIN] * 8
 
 
 def test_the_legend_groups_and_names_classes(tmp_path):

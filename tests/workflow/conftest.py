@@ -26,7 +26,8 @@ CONFIG = {
     },
     "fields": {
         "labels": {"parcels": "data/parcels.gpkg", "complete": True},
-        "training": {"width": 4, "steps": 300, "chip_px": 32, "learning_rate": 0.01},
+        "network": {"width": 4},
+        "training": {"steps": 300, "chip_px": 32, "learning_rate": 0.01},
         "prediction": {"window_px": 64, "overlap_px": 16},
     },
 }

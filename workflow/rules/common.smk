@@ -18,8 +18,10 @@ wildcard_constraints:
 
 rule index_tiles:
     input:
-        settings=PLAN.settings("index_tiles"),
-        tiles=expand(WORK / "{{layer}}/{tile}.{{extension}}", tile=PLAN.tiles),
+        settings=lambda wildcards: PLAN.index_settings(wildcards.layer),
+        tiles=lambda wildcards: expand(
+            WORK / "{layer}/{tile}.{extension}", tile=PLAN.tiles_of(wildcards.layer), **wildcards
+        ),
     output:
         WORK / "{layer}/{extension}.index",
     log:

@@ -1,4 +1,10 @@
-# Field polygons, from the user's parcels or from a network.
+# Field polygons: from the user's parcels, from a network, or by multiresolution segmentation.
+
+IMAGE = WORK / ("images.json" if PLAN.has("list_images") else "optical/tif.index")
+MODEL = (
+    PLAN.model
+    or RESULTS / "models" / ("imported" if PLAN.has("import_model") else "{chain}") / "fields"
+)
 
 
 rule partition_parcels:
@@ -6,7 +12,7 @@ rule partition_parcels:
         settings=PLAN.settings("partition_parcels"),
         simulation=SIMULATION,
     output:
-        expand(WORK / "parcels/{tile}.parquet", tile=PLAN.tiles),
+        expand(WORK / "parcels/{tile}.parquet", tile=PLAN.field_tiles),
     log:
         LOGS / "partition_parcels.log",
     conda:
@@ -14,14 +20,41 @@ rule partition_parcels:
     params:
         folder=lambda wildcards: WORK / "parcels",
     shell:
-        "acreage partition-parcels {input.settings:q} --out {params.folder:q}" " 2>&1 | tee {log:q}"
+        "acreage partition-parcels {input.settings:q}" " --out {params.folder:q} 2>&1 | tee {log:q}"
+
+
+rule list_images:
+    input:
+        settings=PLAN.settings("list_images"),
+        simulation=SIMULATION,
+    output:
+        WORK / "images.json",
+    log:
+        LOGS / "list_images.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "acreage list-images {input.settings:q}" " --out {output:q} 2>&1 | tee {log:q}"
+
+
+rule import_model:
+    input:
+        settings=PLAN.settings("import_model"),
+    output:
+        directory(RESULTS / "models/imported/fields"),
+    log:
+        LOGS / "import_model.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "acreage import-model {input.settings:q}" " --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule train_fields:
     input:
         settings=PLAN.settings("train_fields"),
         labels=rules.split_labels.output,
-        composites=WORK / "optical/tif.index",
+        image=IMAGE,
     output:
         directory(RESULTS / "models/{chain}/fields"),
     log:
@@ -34,44 +67,87 @@ rule train_fields:
         # Not an output, which Snakemake would delete before the rerun that needs it.
         checkpoints=lambda wildcards: WORK / wildcards.chain / "checkpoints",
     shell:
-        "acreage train-fields {input.settings:q} {params.inputs:q} --chain {wildcards.chain}"
-        " --checkpoints {params.checkpoints:q} --out {output:q} 2>&1 | tee {log:q}"
+        "acreage train-fields {input.settings:q} {params.inputs:q}"
+        " --chain {wildcards.chain} --checkpoints {params.checkpoints:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule predict_fields:
     input:
         settings=PLAN.settings("predict_fields"),
-        model=PLAN.model or rules.train_fields.output,
-        composites=WORK / "optical/tif.index",
+        model=MODEL,
+        image=IMAGE,
     output:
         WORK / "{chain}/probabilities/{tile}.tif",
     log:
         LOGS / "predict_fields/{chain}/{tile}.log",
     conda:
         ENVIRONMENT
+    threads: max(1, 4 // max(len(PLAN.field_tiles), 1))
     params:
         inputs=options,
     shell:
-        "acreage predict-fields {input.settings:q} {params.inputs:q} --tile {wildcards.tile}"
-        " --out {output:q} 2>&1 | tee {log:q}"
+        "acreage predict-fields {input.settings:q} {params.inputs:q}"
+        " --tile {wildcards.tile} --out {output:q} 2>&1 | tee {log:q}"
 
 
-rule find_pieces:
+if PLAN.has("find_pieces"):
+
+    rule find_pieces:
+        input:
+            settings=PLAN.settings("find_pieces"),
+            model=MODEL,
+            probabilities=WORK / "{chain}/probabilities/tif.index",
+        output:
+            raster=WORK / "{chain}/pieces/{tile}.tif",
+            table=WORK / "{chain}/pieces/{tile}.npz",
+        log:
+            LOGS / "find_pieces/{chain}/{tile}.log",
+        conda:
+            ENVIRONMENT
+        params:
+            inputs=options,
+        shell:
+            "acreage find-pieces {input.settings:q} {params.inputs:q}"
+            " --tile {wildcards.tile} --out {output.raster:q} 2>&1 | tee {log:q}"
+
+
+rule tune_mrs:
     input:
-        settings=PLAN.settings("find_pieces"),
-        probabilities=WORK / "{chain}/probabilities/tif.index",
+        settings=PLAN.settings("tune_mrs"),
+        labels=PLAN.when("split_labels", rules.split_labels.output),
+        image=IMAGE,
     output:
-        raster=WORK / "{chain}/pieces/{tile}.tif",
-        table=WORK / "{chain}/pieces/{tile}.npz",
+        RESULTS / "models/{chain}/mrs.json",
     log:
-        LOGS / "find_pieces/{chain}/{tile}.log",
+        LOGS / "tune_mrs/{chain}.log",
     conda:
         ENVIRONMENT
     params:
         inputs=options,
     shell:
-        "acreage find-pieces {input.settings:q} {params.inputs:q} --tile {wildcards.tile}"
-        " --out {output.raster:q} 2>&1 | tee {log:q}"
+        "acreage tune-mrs {input.settings:q} {params.inputs:q}"
+        " --chain {wildcards.chain} --out {output:q} 2>&1 | tee {log:q}"
+
+
+if PLAN.has("segment_fields"):
+
+    rule segment_fields:
+        input:
+            settings=PLAN.settings("segment_fields"),
+            parameters=rules.tune_mrs.output,
+            image=IMAGE,
+        output:
+            raster=WORK / "{chain}/pieces/{tile}.tif",
+            table=WORK / "{chain}/pieces/{tile}.npz",
+        log:
+            LOGS / "segment_fields/{chain}/{tile}.log",
+        conda:
+            ENVIRONMENT
+        params:
+            inputs=options,
+        shell:
+            "acreage segment-fields {input.settings:q} {params.inputs:q}"
+            " --tile {wildcards.tile} --out {output.raster:q} 2>&1 | tee {log:q}"
 
 
 rule stitch_fields:
@@ -87,14 +163,13 @@ rule stitch_fields:
     params:
         inputs=options,
     shell:
-        "acreage stitch-fields {input.settings:q} {params.inputs:q} --out {output:q}"
-        " 2>&1 | tee {log:q}"
+        "acreage stitch-fields {input.settings:q} {params.inputs:q}"
+        " --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule outline_fields:
     input:
         settings=PLAN.settings("outline_fields"),
-        probabilities=WORK / "{chain}/probabilities/tif.index",
         pieces=WORK / "{chain}/pieces/tif.index",
         stitched=rules.stitch_fields.output,
     output:
@@ -106,5 +181,5 @@ rule outline_fields:
     params:
         inputs=options,
     shell:
-        "acreage outline-fields {input.settings:q} {params.inputs:q} --tile {wildcards.tile}"
-        " --out {output:q} 2>&1 | tee {log:q}"
+        "acreage outline-fields {input.settings:q} {params.inputs:q}"
+        " --tile {wildcards.tile} --out {output:q} 2>&1 | tee {log:q}"

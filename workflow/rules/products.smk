@@ -12,7 +12,7 @@ rule assess:
         forests=PLAN.when("train_forest", expand(rules.train_forest.output, chain=PLAN.chains)),
         classes=PLAN.when("classify", expand(WORK / "{chain}/classes/tif.index", chain=PLAN.chains)),
         votes=PLAN.when("vote", expand(WORK / "{chain}/votes/parquet.index", chain=PLAN.chains)),
-        outlines=PLAN.when("outline_fields", expand(OUTLINES / "parquet.index", chain=PLAN.chains)),
+        outlines=expand(OUTLINES / "parquet.index", chain=PLAN.chains) if PLAN.has_fields else [],
     output:
         RESULTS / "accuracy.json",
     log:

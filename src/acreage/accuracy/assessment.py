@@ -3,14 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import shapely
 
 from acreage.accuracy.classes import class_scores, confusion
 from acreage.accuracy.objects import ObjectTally
+from acreage.arrays import Array
 from acreage.crops.classifier import Classifier
 from acreage.crops.codes import is_class
 from acreage.crops.maps import CropMap
+from acreage.grid import Region
 from acreage.io.parts import Parts
 from acreage.labels.pixels import sample_pixels
 from acreage.labels.store import Labels
@@ -55,11 +56,14 @@ class CropTally:
 
 
 def field_scores(
-    labels: Labels, outlines: dict[str, Path], complete: shapely.Geometry | None
+    parcels: Array, tests: dict[Path, Array], complete: shapely.Geometry | None, region: Region
 ) -> dict[str, Any]:
-    tally = ObjectTally(labels.parcels.geometry.to_numpy(), complete)
-    for chain, index in outlines.items():
-        tested = np.asarray(labels.parcels["fold"] == labels.test_fold(chain))
+    """`tests` gives, for the index of each chain's fields, which parcels score them. A parcel is
+    cut to the region, as fields are, and counts if most of it is inside."""
+    inside = shapely.intersection(parcels, region.outline)
+    kept = 2 * shapely.area(inside) > shapely.area(parcels)
+    tally = ObjectTally(inside[kept], complete)
+    for index, tested in tests.items():
         for fields in Parts(index):
-            tally.add(fields.geometry.to_numpy(), tested)
+            tally.add(fields.geometry.to_numpy(), tested[kept])
     return tally.scores()

@@ -3,6 +3,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from acreage import __version__
 from acreage.accuracy.areas import mapped_hectares
 from acreage.accuracy.assessment import CropTally, field_scores
@@ -14,6 +16,7 @@ from acreage.imagery.coverage import describe_coverage
 from acreage.imagery.scenes import SceneList
 from acreage.io.atomic import atomic
 from acreage.io.tiles import Mosaic
+from acreage.labels.parcels import read_reference
 from acreage.labels.store import Labels
 from acreage.plan.settings import Assess
 
@@ -41,9 +44,19 @@ def main(
     if known and forests:
         crops = _crops(job, known, forests, classes, votes)
         notes += crops.pop("notes")
-    if known and job.field_labels and job.region:
-        complete = complete_area(job.field_labels, job.region)
-        fields = field_scores(known, dict(zip(job.chains, outlines, strict=False)), complete)
+    if job.region and (drawn := job.reference or job.field_labels):
+        if known and not job.reference:
+            parcels, chains = known.parcels, zip(job.chains, outlines, strict=False)
+            tests = {
+                index: np.asarray(parcels["fold"] == known.test_fold(c)) for c, index in chains
+            }
+        else:
+            parcels = read_reference(drawn, job.region)
+            tests = {outlines[-1]: np.ones(len(parcels), bool)}
+        complete = complete_area(drawn, job.region)
+        fields = field_scores(parcels.geometry.to_numpy(), tests, complete, job.region)
+    if job.tuned_on_test:
+        notes.append("MRS was tuned on the very parcels that score it, so its scores flatter it.")
     accuracy = {
         "format_version": 1,
         "acreage_version": __version__,

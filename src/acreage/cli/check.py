@@ -9,7 +9,7 @@ from acreage.plan.plan import inspectable, resolve_steps
 def main(config: Path) -> None:
     chosen = read_config(config)
     tiling, steps = resolve_steps(chosen)
-    lines = inspect(inspectable(chosen, steps), tiling.region if tiling else None)
+    lines = inspect(inspectable(chosen, steps))
     if chosen.simulation:
         print("The scenes and labels are simulated when the run starts.")
     if tiling:

@@ -1,32 +1,24 @@
-import numpy as np
-from scipy import ndimage
-
+from acreage.arrays import Array
 from acreage.cli.arguments import In, Out, Settings, Tile
-from acreage.fields.pieces import concatenate, describe
-from acreage.io.atomic import atomic
+from acreage.fields.instances import chosen_thresholds, delineate
+from acreage.fields.storing import write_pieces
+from acreage.grid import Window
 from acreage.io.cover import open_cover
-from acreage.io.tiles import Mosaic, write_tile
+from acreage.io.tiles import Mosaic
+from acreage.learning.card import ModelCard
 from acreage.learning.prediction import decode
 from acreage.plan.settings import FindPieces
 
-_WINDOW_PX = 1024
 
+def main(settings: Settings, model: In, probabilities: In, tile: Tile, out: Out) -> None:
+    job, card, layers = FindPieces.load(settings), ModelCard.of(model), Mosaic(probabilities)
+    grid, mask = job.tiling.grid, job.cropland_mask
+    thresholds = chosen_thresholds(card.thresholds, job.delineation)
+    gap_px = int(job.delineation.max_gap_m / grid.pixel_size_m + 1e-6)
 
-def main(settings: Settings, probabilities: In, tile: Tile, out: Out) -> None:
-    """Also writes the pieces' table, beside the raster."""
-    job, layers = FindPieces.load(settings), Mosaic(probabilities)
-    grid, extent, mask = job.tiling.grid, job.tiling.window(tile), job.cropland_mask
-    cropland = mask and open_cover(mask.path, mask.layer, mask.values, grid)
-    parts, count = [], 0
-    with write_tile(out, grid, extent, ["piece"], "uint32") as raster:
-        for window in job.tiling.region.windows(_WINDOW_PX, extent):
-            field, boundary = decode(layers.read(["extent", "boundary"], window))
-            interior = (field >= job.extent_threshold) & (boundary < job.boundary_threshold)
-            numbers, found = ndimage.label(interior)
-            parts.append(
-                describe(numbers, cropland(window) if cropland else interior, window, grid)
-            )
-            raster.write(np.where(interior, numbers + count, 0).astype(np.uint32)[None], window)
-            count += found
-        with atomic(out.with_suffix(".npz")) as draft:
-            np.savez(draft, **concatenate(parts)._asdict())
+    def separate(window: Window) -> Array:
+        extent, boundary = decode(layers.read(["extent", "boundary"], window))
+        return delineate(extent, boundary, thresholds, card.boundary_px, gap_px)
+
+    cropland = open_cover(mask, grid) if mask else None
+    write_pieces(out, separate, cropland, thresholds.min_area_px, job.tiling, tile)

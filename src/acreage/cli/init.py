@@ -4,7 +4,7 @@ from pathlib import Path
 from acreage import PROJECT
 from acreage.errors import InputError, some
 
-_SNAKEFILE = '''# Runs the installed workflow on config/config.yaml, or on --configfile.
+_SNAKEFILE = """# Runs the installed workflow on config/config.yaml, or on --configfile.
 
 from acreage import PROJECT
 
@@ -16,7 +16,7 @@ rule map:
     default_target: True
     input:
         rules.all.input,
-'''
+"""
 
 
 def main(folder: Path) -> None:

@@ -2,8 +2,8 @@ import numpy as np
 import shapely
 
 from acreage.cli.arguments import Out, Settings, report
-from acreage.fields.parcels import read_parcels
 from acreage.io.parts import write_part
+from acreage.labels.parcels import read_parcels
 from acreage.plan.settings import PartitionParcels
 
 

@@ -1,18 +1,21 @@
 """The user's YAML file. config/README.md describes every key."""
 
+import re
 from pathlib import Path
 from typing import Any, Self
 
 import yaml
 from pydantic import Field, ValidationError, field_validator, model_validator
 
-from acreage.config.base import OneOrMore, Section, UserPath
+from acreage.config.base import Area, OneOrMore, Section, UserPath
 from acreage.config.crops import Crops, Vote
 from acreage.config.fields import Fields
 from acreage.config.imagery import Composites, OpticalSource, RadarSource
 from acreage.config.season import Season
 from acreage.config.split import Split
 from acreage.errors import InputError, reading
+
+Box = tuple[float, float, float, float]
 
 
 class GridChoice(Section):
@@ -28,7 +31,7 @@ class Simulation(Section):
 
 class Config(Section):
     results: UserPath
-    region: UserPath | tuple[float, float, float, float] | None = None
+    region: Box | Area | None = None
     region_crs: str = "EPSG:4326"
     grid: GridChoice = GridChoice()
     season: Season | None = None
@@ -41,6 +44,15 @@ class Config(Section):
     vote: Vote = Vote()
     seed: int = Field(0, ge=0, lt=2**31)
     simulation: Simulation | None = None
+
+    @field_validator("region", mode="before")
+    @classmethod
+    def _box_or_area(cls, region: Any) -> Any:
+        if isinstance(region, list | tuple) and not all(isinstance(item, str) for item in region):
+            if len(region) != 4:
+                raise ValueError("give a bounding box as [west, south, east, north]")
+            return tuple(region)
+        return region and Area.model_validate(region)
 
     @field_validator("results")
     @classmethod
@@ -58,8 +70,8 @@ class Config(Section):
             raise ValueError("`region` is missing; give a vector file or a bounding box")
         if (imagery or self.simulation) and self.season is None:
             raise ValueError("`season` is missing; give its start and end")
-        if self.fields and not self.fields.parcels and not self.sentinel2:
-            raise ValueError("a field network needs imagery; add sentinel2")
+        if self.fields and not (self.fields.parcels or self.fields.images or self.sentinel2):
+            raise ValueError("finding fields needs imagery; add sentinel2 or fields.images")
         if self.fields and self.crops and not imagery:
             raise ValueError("voting crops in fields needs imagery; add sentinel2 or sentinel1")
         return self
@@ -82,7 +94,7 @@ def read_config(path: Path) -> Config:
 
 def _describe(error: Any) -> str:
     # pydantic puts the members of a union among the keys.
-    keys = [str(key) for key in error["loc"] if "[" not in str(key)]
+    keys = [str(key) for key in error["loc"] if re.fullmatch(r"[a-z_\d]+", str(key))]
     problem = error["msg"].removeprefix("Value error, ")
     if error["type"] == "missing":
         problem = "is missing; add it"

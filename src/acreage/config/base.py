@@ -24,7 +24,7 @@ class Section(Record):
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
-        if "path" in cls.model_fields and isinstance(data, str | Path):
+        if "path" in cls.model_fields and isinstance(data, str | Path | list):
             return {"path": data}
         if isinstance(data, dict):
             unknown = [str(key) for key in data if key not in cls.model_fields]
@@ -43,6 +43,13 @@ def _unknown(key: str, known: list[str]) -> str:
 
 class VectorFile(Section):
     path: UserPath
+    layer: str | None = None
+
+
+class Area(Section):
+    """The polygons of vector files, or the footprints of rasters or of folders of them."""
+
+    path: OneOrMore[UserPath]
     layer: str | None = None
 
 

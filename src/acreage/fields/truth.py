@@ -1,92 +1,125 @@
-"""Labelled parcels as a network's targets."""
+"""Labelled parcels as a model's targets."""
 
 from collections.abc import Callable
 
 import geopandas as gpd
 import numpy as np
 import shapely
-from scipy.ndimage import distance_transform_edt
+from scipy import ndimage
 
 from acreage.arrays import Array
-from acreage.config.fields import FieldLabels, Mask
-from acreage.grid import Region, Window
+from acreage.config.fields import FieldLabels, Mask, Reference
+from acreage.grid import Grid, Region, Window
 from acreage.grid.burn import burn
+from acreage.io.areas import read_area
 from acreage.io.cover import open_cover
 from acreage.io.vectors import read_polygons
-from acreage.labels.split import WITHHELD
-from acreage.learning.chips import UNKNOWN, Truth
+from acreage.labels.lines import open_lines
+from acreage.learning.blocks import UNKNOWN
 
 _VALIDATION_SHARE = 0.15
+_VALIDATION_CELL_PX = 256
+_ENOUGH_CELLS = 20
 _LEARN, _VALIDATE, _TEST = range(3)
 
 
-def complete_area(labels: FieldLabels, region: Region) -> shapely.Geometry | None:
+def complete_area(labels: Reference, region: Region) -> shapely.Geometry | None:
     """Where every field is drawn, if anywhere."""
     if isinstance(labels.complete, bool):
         return region.outline if labels.complete else None
-    extents = read_polygons(labels.complete.path, labels.complete.layer, region.grid.crs)
-    return extents.union_all() & region.outline
+    return read_area(labels.complete, region.grid.crs).union_all()
 
 
-def open_background(
-    labels: FieldLabels, mask: Mask | None, region: Region
-) -> Callable[[Window], Array]:
+class Background:
     """Land that is known to be no field, unless a parcel covers it."""
-    grid, others = region.grid, labels.non_fields
-    complete = complete_area(labels, region)
-    non_fields = others and open_cover(others.path, others.layer, None, grid)
-    cropland = mask and open_cover(mask.path, mask.layer, mask.values, grid)
 
-    def read(window: Window) -> Array:
-        known: Array = burn([complete], grid, window) > 0
-        if non_fields:
-            known |= non_fields(window)
-        if cropland:
-            known |= ~cropland(window)
+    def __init__(
+        self, labels: FieldLabels, mask: Mask | None, reference: Reference | None, region: Region
+    ) -> None:
+        self._grid, others = region.grid, labels.non_fields
+        drawn = read_polygons(others.path, others.layer, region.grid.crs).geometry if others else []
+        self.shapes = shapely.get_parts([complete_area(labels, region), *drawn])
+        # No label from where the map is scored teaches the model, not even a negative one.
+        scored = complete_area(reference, region) if reference else None
+        self._scored = scored and scored & region.outline
+        self._cropland = open_cover(mask, region.grid) if mask else None
+
+    def read(self, window: Window) -> Array:
+        known: Array = burn(self.shapes, self._grid, window) > 0
+        if self._cropland and not (inside := window & self._grid.window).empty:
+            known[inside.within(window)] |= ~self._cropland(inside)
+        known &= burn([self._scored], self._grid, window) == 0
         return known
-
-    return read
 
 
 class ParcelTruth:
-    """Extent and boundary. Test parcels, their outlines and the land nearest to them are unknown,
-    as is all land without a label."""
+    """A field's boundary is its rim, `boundary_px` wide, or else the lines that were drawn.
+    Test parcels and the land nearest to them are unknown, as is all land without a label."""
 
     def __init__(
         self,
         parcels: gpd.GeoDataFrame,
-        test_fold: int,
-        background: Callable[[Window], Array],
-        region: Region,
+        tested: Array,
+        labels: FieldLabels,
+        background: Background,
+        grid: Grid,
+        boundary_px: float,
         seed: int,
     ) -> None:
-        self._grid, self._background = region.grid, background
-        tested = parcels["fold"].isin([test_fold, WITHHELD]).to_numpy()
-        groups = np.random.default_rng(seed).permutation(parcels["group"][~tested].unique())
-        validating = parcels["group"].isin(groups[: int(_VALIDATION_SHARE * len(groups))])
-        role = np.where(tested, _TEST, np.where(validating, _VALIDATE, _LEARN))
-        # Test parcels are drawn last, so that they hide any edge they share.
-        order = np.argsort(role, kind="stable")
-        self._shapes, self._role = parcels.geometry.to_numpy()[order], role[order]
+        self._grid, self._background, self._seed = grid, background, seed
+        self._lines: Callable[[Window], Array] | None = (
+            open_lines(labels.boundaries, grid) if labels.boundaries else None
+        )
+        shapes = parcels.geometry.to_numpy()
+        role = np.where(tested, _TEST, self._roles(shapes, parcels["group"].to_numpy(), tested))
+        # Large parcels first, so that small ones show on them; test parcels last, to hide all.
+        order = np.lexsort((-shapely.area(shapes), tested))
+        self._shapes, self._role = shapes[order], role[order]
+        self._inset_m = boundary_px * grid.pixel_size_m
         self._tree = shapely.STRtree(self._shapes)
         self.training_parcels = int((role == _LEARN).sum())
 
-    def labelled(self, window: Window) -> bool:
-        return bool((self._role[self._tree.query(self._grid.box(window))] != _TEST).any())
+    def _roles(self, shapes: Array, group: Array, tested: Array) -> Array:
+        """Validation takes whole cells where there are enough, so that it has neighbours too."""
+        spots = shapely.get_coordinates(self._grid.to_pixels(shapely.point_on_surface(shapes)))
+        cell = np.unique(spots // _VALIDATION_CELL_PX, axis=0, return_inverse=True)[1]
+        group = cell if len(np.unique(cell[~tested])) >= _ENOUGH_CELLS else group
+        groups = np.random.default_rng(self._seed).permutation(np.unique(group[~tested]))
+        return np.where(
+            np.isin(group, groups[: int(_VALIDATION_SHARE * len(groups))]), _VALIDATE, _LEARN
+        )
 
-    def __call__(self, window: Window) -> Truth:
+    def cells(self, size: int) -> list[Window]:
+        def touched(shapes: Array, halo: int) -> list[Window]:
+            extents = (self._grid.window_around(box).padded(halo) for box in shapely.bounds(shapes))
+            cells = sorted({cell for extent in extents for cell in extent.cells(size)})
+            return [cells[i] for i in np.random.default_rng(self._seed).permutation(len(cells))]
+
+        parcels = self._shapes[self._role != _TEST]
+        ordered = touched(parcels, 0) + touched(self._background.shapes, 0) + touched(parcels, size)
+        return list(dict.fromkeys(ordered))
+
+    def read(self, window: Window) -> tuple[Array, Array]:
         near = np.sort(self._tree.query(self._grid.box(window)))
-        inside = burn(self._shapes[near], self._grid, window)
-        outline = burn(shapely.boundary(self._shapes[near]), self._grid, window)
-        background = self._background(window)
-        extent = np.where(inside > 0, 1, np.where(background, 0, UNKNOWN))
-        boundary = np.where(outline > 0, 1, np.where(extent == UNKNOWN, UNKNOWN, 0))
-        owner = np.maximum(inside, outline)
+        shapes = self._shapes[near]
+        owner = burn(shapes, self._grid, window)
+        if self._lines:
+            rim = self._lines(window)
+        else:
+            rim = (burn(shapely.buffer(shapes, -self._inset_m), self._grid, window) != owner) & (
+                owner > 0
+            )
+        depth = ndimage.distance_transform_edt((owner > 0) & ~rim)
+        deepest = np.ones(len(near) + 1)
+        np.maximum.at(deepest, owner, depth)
+        nearest = owner
         if owner.any():
-            nearest = distance_transform_edt(
+            indexes = ndimage.distance_transform_edt(
                 owner == 0, return_distances=False, return_indices=True
             )
-            owner = owner[tuple(nearest)]
-        role = np.append(_LEARN, self._role[near])[owner]
-        targets = np.where(role == _TEST, UNKNOWN, [extent, boundary]).astype(np.float16)
-        return Truth(targets, role == _VALIDATE)
+            nearest = owner[tuple(indexes)]
+        role, extent = np.append(_LEARN, self._role[near])[nearest], (owner > 0) | rim
+        known = (extent | self._background.read(window)) & (role != _TEST)
+        targets = np.array([extent, rim, np.rint(100 * depth / deepest[owner]), owner], np.int16)
+        targets[:, ~known] = UNKNOWN
+        return targets, role == _VALIDATE

@@ -1,24 +1,24 @@
 """From the user's region to an outline on a grid."""
 
 import math
-from pathlib import Path
 
 import geopandas as gpd
 import pyproj
 import shapely
 
-from acreage.errors import InputError
+from acreage.config.base import Area
+from acreage.errors import InputError, some
 from acreage.grid.pixels import Bounds, Grid
 from acreage.grid.region import Region
-from acreage.io.vectors import read_polygons
+from acreage.io.areas import read_area
 
 MAX_SIDE_KM = 3000
 
 
-def locate(region: Path | Bounds, box_crs: str, crs: str | None, pixel_size_m: float) -> Region:
+def locate(region: Area | Bounds, box_crs: str, crs: str | None, pixel_size_m: float) -> Region:
     """Without a `crs`, the grid takes the UTM zone of the region's centre."""
-    if isinstance(region, Path):
-        source, shapes = str(region), read_polygons(region).geometry
+    if isinstance(region, Area):
+        source, shapes = some(region.path), read_area(region)
     else:
         source, shapes = f"region {list(region)}", _box(region, _parse(box_crs, "region_crs"))
     target = _parse(crs, "grid.crs") if crs else shapes.estimate_utm_crs()

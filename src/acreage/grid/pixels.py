@@ -80,18 +80,19 @@ class Grid(Record):
     width: int
 
     @classmethod
-    def covering(cls, bounds: Bounds, crs: str, pixel_size_m: float) -> Self:
+    def covering(cls, bounds: Bounds, crs: str, pixel_size_m: float) -> "Grid":
         """The smallest grid around `bounds` whose edges are multiples of the pixel size."""
         origin = cls(crs=crs, left=0, top=0, pixel_size_m=pixel_size_m, height=0, width=0)
-        window = origin.window_around(bounds)
-        left, _, _, top = origin.bounds(window)
-        return origin.model_copy(
-            update={"left": left, "top": top, "height": window.height, "width": window.width}
-        )
+        return origin.part(origin.window_around(bounds))
 
     @property
     def window(self) -> Window:
         return Window(0, 0, self.height, self.width)
+
+    def part(self, window: Window) -> "Grid":
+        left, _, _, top = self.bounds(window)
+        sizes = {"left": left, "top": top, "height": window.height, "width": window.width}
+        return self.model_copy(update=sizes)
 
     def transform(self, window: Window) -> Affine:
         left, _, _, top = self.bounds(window)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,21 @@ from acreage.errors import InputError, reading
 from acreage.grid import Bounds, Grid, Window
 
 _DAMAGED = "It may be truncated or damaged: fetch it again, or move it out of the folder."
+
+
+def is_raster(path: Path) -> bool:
+    return path.suffix.lower() in (".tif", ".tiff", ".vrt", ".img", ".jp2")
+
+
+def rasters_in(paths: Sequence[Path]) -> list[Path]:
+    """The files themselves, and the rasters in the folders."""
+    found = []
+    for path in paths:
+        files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+        if not (rasters := [file for file in files if is_raster(file)]):
+            raise InputError(path, "holds no rasters", "Give GeoTIFFs, or a folder of them.")
+        found += rasters
+    return found
 
 
 @contextmanager
@@ -64,14 +80,21 @@ def _blanked(values: Array, raster: Any) -> Array:
 class GridReader(ExitStack):
     """Gives 0 for no data. A pixel's value does not depend on the window it is read in."""
 
-    def __init__(self, path: object, grid: Grid, *, classes: bool = False) -> None:
+    def __init__(
+        self, path: object, grid: Grid, *, classes: bool = False, smooth: bool = False
+    ) -> None:
+        """Finer pixels are averaged, unless they are `classes`. Coarser ones are repeated, or
+        interpolated if `smooth`."""
         super().__init__()
         self._path = path
         with ExitStack() as opening:
             raster = opening.enter_context(open_raster(path))
             placement = _placement(raster, grid)
-            if placement is None:
-                raster = opening.enter_context(_warped(raster, grid, classes))
+            if placement is None or (smooth and placement[1] > 1):
+                raster, placement = (
+                    opening.enter_context(_warped(raster, grid, classes, smooth)),
+                    None,
+                )
             self._raster, self._placement = raster, placement or (grid.window, 1)
             # Closed without the exception, or this file would be blamed for any other failure.
             self.callback(opening.pop_all().close)
@@ -116,17 +139,18 @@ def _placement(raster: Any, grid: Grid) -> tuple[Window, int] | None:
     return Window(row, col, raster.height * factor, raster.width * factor), factor
 
 
-def _warped(raster: Any, grid: Grid, classes: bool) -> WarpedVRT:
+def _warped(raster: Any, grid: Grid, classes: bool, smooth: bool) -> WarpedVRT:
     left, bottom, right, top = footprint(raster, grid)
     pixel_area = (right - left) * (top - bottom) / (raster.width * raster.height)
     finer = pixel_area < 0.5 * grid.pixel_size_m**2
+    otherwise = Resampling.bilinear if smooth else Resampling.nearest
     return WarpedVRT(
         raster,
         crs=grid.crs,
         transform=grid.transform(grid.window),
         width=grid.width,
         height=grid.height,
-        resampling=Resampling.average if finer and not classes else Resampling.nearest,
+        resampling=Resampling.average if finer and not classes else otherwise,
         src_nodata=0 if raster.nodata is None else raster.nodata,
         tolerance=0.01,
     )

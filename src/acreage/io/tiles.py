@@ -64,6 +64,7 @@ def write_tile(
             zstd_level=1,
             predictor=2,
             bigtiff="if_safer",
+            sparse_ok=True,
         ) as raster:
             raster.descriptions = tuple(bands)
             yield TileWriter(raster, extent)

@@ -5,6 +5,7 @@ import numpy as np
 from acreage.arrays import Array
 
 TRAIN = -1  # never held out
+WITHHELD = -2  # a parcel that no model may learn from, and that scores none
 UNLABELLED = -1
 
 

@@ -7,10 +7,11 @@ import pandas as pd
 from acreage.errors import InputError, some
 from acreage.imagery.bands import undated
 from acreage.io import tables
-from acreage.io.vectors import read_polygons
+from acreage.labels.dealing import WITHHELD
+from acreage.labels.parcels import read_drawn, read_reference
 from acreage.labels.samples import classify_labels, read_samples, within_region
 from acreage.labels.series import read_series, series_columns
-from acreage.labels.split import assign_folds, chosen_folds
+from acreage.labels.split import assign_folds, chosen_folds, overlapping
 from acreage.labels.store import LabelSummary
 from acreage.plan.settings import SplitLabels
 
@@ -23,10 +24,16 @@ def prepare_labels(job: SplitLabels) -> tuple[LabelSummary, gpd.GeoDataFrame, gp
     parcels = gpd.GeoDataFrame(geometry=[], crs=crs)
     if job.samples:
         samples, classes = _samples(job, notes)
+    testable = np.zeros(0, bool)
     if job.parcels and job.region:
-        drawn = read_polygons(job.parcels.path, job.parcels.layer)[["geometry"]]
-        parcels = within_region(drawn, job.region, job.parcels.path, notes)
-    assign_folds(samples, parcels, job.split, job.seed)
+        parcels = read_drawn(job.parcels, job.region.grid.crs)
+        if not job.parcels_anywhere:
+            parcels = within_region(parcels, job.region, job.parcels.file, notes)
+        testable = parcels.intersects(job.region.outline).to_numpy() & (job.reference is None)
+    assign_folds(samples, parcels, testable, job.split, job.seed)
+    if job.reference and job.region:
+        scored, _ = overlapping(parcels, read_reference(job.reference, job.region))
+        parcels.loc[parcels.index[scored], "fold"] = WITHHELD
 
     tested = set(samples["crop"][samples["fold"] >= 0])
     if untested := [classes[crop] for crop in sorted(set(samples["crop"]) - tested)]:

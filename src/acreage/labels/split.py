@@ -13,18 +13,18 @@ from acreage.arrays import Array
 from acreage.config.split import Split
 from acreage.errors import InputError, some
 from acreage.io.tables import match_key
-from acreage.labels.dealing import TRAIN, UNLABELLED, deal
+from acreage.labels.dealing import TRAIN, UNLABELLED, WITHHELD, deal
 
-WITHHELD = -2  # a parcel with samples of several folds: no network learns it, and it scores none
 _BLOCKS_A_SIDE = 12
 _BLOCK_LIMITS_M = (200, 5000)
 
 
 def assign_folds(
-    samples: gpd.GeoDataFrame, parcels: gpd.GeoDataFrame, split: Split, seed: int
+    samples: gpd.GeoDataFrame, parcels: gpd.GeoDataFrame, testable: Array, split: Split, seed: int
 ) -> None:
     """Add `group` and `fold` to both; either may be empty. Samples come with `crop` and `parcel`,
-    and with `fold` if the user has chosen it."""
+    and with `fold` if the user has chosen it. Parcels not `testable` are held out only for the
+    sake of a sample inside them."""
     shapes = np.concatenate([samples.geometry.to_numpy(), parcels.geometry.to_numpy()])
     placed = not shapely.is_missing(shapes).any()
     points = (shapely.get_dimensions(shapes) == 0).any()
@@ -47,7 +47,10 @@ def assign_folds(
     if "fold" in samples:
         fold[:count] = samples["fold"]
     samples["group"], samples["fold"] = group[:count], fold[:count]
-    parcels["group"], parcels["fold"] = group[count:], _inherited(fold[count:], parcels, samples)
+    parcels["group"], parcels["fold"] = (
+        group[count:],
+        _inherited(np.where(testable, fold[count:], TRAIN), parcels, samples),
+    )
 
 
 def _components(links: Array, size: int) -> Array:
@@ -61,16 +64,19 @@ def _blocks(xy: Array, size_m: float | None) -> Array:
     return np.unique(xy // size_m, axis=0, return_inverse=True)[1]
 
 
+def overlapping(first: gpd.GeoDataFrame, second: gpd.GeoDataFrame) -> tuple[Array, Array]:
+    """Pairs of rows. Neighbours drawn with a sliver of overlap do not count."""
+    a, b = first.geometry.to_numpy(), second.geometry.to_numpy()
+    i, j = shapely.STRtree(b).query(a, predicate="intersects")
+    common = shapely.area(shapely.intersection(a[i], b[j]))
+    inside = common >= 0.05 * np.minimum(shapely.area(a[i]), shapely.area(b[j]))
+    return i[inside], j[inside]
+
+
 def _inherited(fold: Array, parcels: gpd.GeoDataFrame, samples: gpd.GeoDataFrame) -> Array:
     """A parcel is held out whenever a sample inside it is."""
-    shapes, outlines = samples.geometry.to_numpy(), parcels.geometry.to_numpy()
-    sample, parcel = shapely.STRtree(outlines).query(shapes, predicate="intersects")
-    common = shapely.area(shapely.intersection(shapes[sample], outlines[parcel]))
-    # Neighbours drawn with a sliver of overlap do not count.
-    inside = common >= 0.05 * np.minimum(
-        shapely.area(shapes[sample]), shapely.area(outlines[parcel])
-    )
-    folds = pd.Series(samples["fold"].to_numpy()[sample[inside]]).groupby(parcel[inside])
+    sample, parcel = overlapping(samples, parcels)
+    folds = pd.Series(samples["fold"].to_numpy()[sample]).groupby(parcel)
     fold[folds.size().index] = folds.first().where(folds.nunique() == 1, WITHHELD)
     return fold
 

@@ -8,6 +8,7 @@ import geopandas as gpd
 from acreage.arrays import Array
 from acreage.features.compute import compute_features
 from acreage.imagery.bands import undated
+from acreage.labels.dealing import WITHHELD
 from acreage.plan.settings import FINAL
 from acreage.record import Record
 
@@ -50,6 +51,11 @@ class Labels:
     def test_fold(self, chain: str) -> int:
         """Under k folds, `final` holds out a fold that does not exist, and so learns from all."""
         return (self.summary.folds or 0) if chain == FINAL else int(chain.removeprefix("fold"))
+
+    def hidden_parcels(self, chain: str) -> Array:
+        """Those that a chain's model must not learn from."""
+        hidden: Array = self.parcels["fold"].isin([self.test_fold(chain), WITHHELD]).to_numpy()
+        return hidden
 
     def test_samples(self, chain: str) -> gpd.GeoDataFrame:
         return self.samples[self.samples["fold"] == self.test_fold(chain)]

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
 
 from acreage.arrays import Array
-from acreage.errors import InputError, reading
+from acreage.config.fields import Separation
+from acreage.config.network import Architecture, NetworkShape
+from acreage.errors import reading
 from acreage.record import Record
 
 CARD = "card.json"
@@ -17,37 +19,66 @@ INT8 = "int8.xml"
 
 
 class Scaling(Record):
+    """For each channel, or one value for all."""
+
     mean: list[float]
-    deviation: list[float]
+    deviation: list[PositiveFloat]
 
     def apply(self, image: Array) -> Array:
         """Standardise [channel, row, column]; a missing value becomes the mean."""
-        mean, deviation = np.array([self.mean, self.deviation], np.float32)[..., None, None]
-        scaled: Array = np.nan_to_num((image - mean) / deviation, copy=False)
+        mean, deviation = (
+            np.array(v, np.float32)[:, None, None] for v in (self.mean, self.deviation)
+        )
+        scaled: Array = (image - mean) / deviation
+        scaled[np.isnan(scaled)] = 0
         return scaled
+
+
+class Thresholds(Record):
+    separation: Separation
+    extent_threshold: float = 0.5
+    boundary_threshold: float = 0.5
+    min_area_px: int = 4
+    validation_quality: float | None = None  # panoptic
 
 
 class ModelCard(Record):
     format_version: Literal[1] = 1
-    architecture: str
-    width: int
-    layers: list[str]
     bands: list[str]
-    periods: int  # the input is the bands of each period in turn
-    pixel_size_m: float
+    periods: PositiveInt = 1  # the input is the bands of each period in turn
+    units: Literal["reflectance", "8-bit", "standardised"]
+    pixel_size_m: PositiveFloat
     scaling: Scaling
-    training_data: dict[str, str | int]
-    curve: list[dict[str, int | float]]
-    validation_dice: dict[str, float]  # by precision
-    precision: Literal["float32", "int8"]
+    layers: list[str]
+    activation: Literal["none", "sigmoid", "softmax"] = "none"
+    window_px: int = 512
+    window_multiple_px: int = 32
+    boundary_px: float = 1
+    runs_as: Literal["float32", "int8", "pytorch"] = "float32"
+    # The best for each way of separating fields, the best of all first.
+    thresholds: list[Thresholds] = Field([Thresholds(separation="components")], min_length=1)
+    architecture: Architecture | None = None
+    network: NetworkShape | None = None
+    licence: str | None = None
+    training_data: dict[str, str | int] = Field({})
+    curve: list[dict[str, int | float]] = Field([])
+    validation_dice: dict[str, float] = Field({})  # by what it runs as
+
+    @field_validator("layers")
+    @classmethod
+    def _has_boundary(cls, layers: list[str]) -> list[str]:
+        if "boundary" not in layers:
+            raise ValueError("one layer must be named boundary")
+        return layers
+
+    @property
+    def channels(self) -> int:
+        return len(self.bands) * self.periods
 
     @classmethod
     def of(cls, model: Path) -> Self:
-        remedy = "Give a model folder saved by this version of Acreage or an earlier one."
-        with reading(model / CARD, remedy, ValidationError):
-            return cls.load(model / CARD)
-
-    def require_pixel_size(self, pixel_size_m: float, model: Path) -> None:
-        if pixel_size_m != self.pixel_size_m:
-            found = f"was trained on {self.pixel_size_m:g} m pixels, not {pixel_size_m:g} m"
-            raise InputError(model, found, f"Set grid.pixel_size_m to {self.pixel_size_m:g}.")
+        """Of a model's folder, or of an ONNX file with its card beside it."""
+        path = model / CARD if model.is_dir() else model.with_suffix(".json")
+        remedy = "A model needs a card of this version of Acreage or an earlier one."
+        with reading(path, remedy, ValidationError):
+            return cls.load(path)

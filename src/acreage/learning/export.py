@@ -3,52 +3,64 @@
 import logging
 import warnings
 from pathlib import Path
-from typing import Literal
 
-import nncf
-import openvino
 import torch
 from safetensors.torch import save_file
 
-from acreage.learning.card import INT8, ONNX, WEIGHTS
-from acreage.learning.chips import Chips, dice_score
-from acreage.learning.engine import Engine
+from acreage.arrays import Array
+from acreage.learning.card import INT8, ONNX, WEIGHTS, ModelCard
+from acreage.learning.chips import Chips
+from acreage.learning.models import runner
+from acreage.learning.validation import Validation
 from acreage.networks.base import Network
 
 _ALLOWED_LOSS = 0.005
-_CALIBRATION_CHIPS = 64
+_CALIBRATION_PIXELS = 2**19
 
 
-def export(
-    network: Network, chips: Chips, folder: Path
-) -> tuple[Literal["float32", "int8"], dict[str, float]]:
-    """The precision to predict in, and each precision's validation score."""
-    folder.mkdir()
-    save_file(
-        {n: value.contiguous() for n, value in network.state_dict().items()}, folder / WEIGHTS
-    )
-    calibration = chips.batch(0, _CALIBRATION_CHIPS).image[:, None]
+def to_onnx(network: torch.nn.Module, example: torch.Tensor, path: Path) -> None:
     sides = {2: "height", 3: "width"}
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    with warnings.catch_warnings(action="ignore"):
         # The tracing exporter takes a second, where the default one takes ten and more packages.
         torch.onnx.export(
             network.eval(),
-            (torch.from_numpy(calibration[0]),),
-            folder / ONNX,
+            (example,),
+            path,
             input_names=["image"],
-            output_names=["probabilities"],
-            dynamic_axes={"image": sides, "probabilities": sides},
+            output_names=["layers"],
+            dynamic_axes={"image": sides, "layers": sides},
             dynamo=False,
         )
-    nncf.set_log_level(logging.ERROR)
-    quantised = nncf.quantize(
-        openvino.Core().read_model(folder / ONNX),
-        nncf.Dataset(calibration),
-        subset_size=_CALIBRATION_CHIPS,
-    )
-    openvino.save_model(quantised, folder / INT8, compress_to_fp16=False)
+
+
+def export(
+    network: Network, card: ModelCard, chips: Chips, validation: Validation, folder: Path
+) -> ModelCard:
+    """The card, with what the model runs as and the validation score of each choice."""
+    folder.mkdir()
+    weights = {name: value.contiguous() for name, value in network.state_dict().items()}
+    save_file(weights, folder / WEIGHTS)
+    choices = ["pytorch"]
+    if network.exportable:
+        calibration = chips.batch(0, max(_CALIBRATION_PIXELS // chips.size_px**2, 8)).image[:, None]
+        to_onnx(network, torch.from_numpy(calibration[0]), folder / ONNX)
+        _quantise(folder, calibration)
+        choices = ["float32", "int8"]
     scores = {
-        precision: dice_score(Engine(folder / file), chips.validation)
-        for precision, file in (("float32", ONNX), ("int8", INT8))
+        choice: validation.dice(runner(folder, card.model_copy(update={"runs_as": choice})))
+        for choice in choices
     }
-    return "int8" if scores["int8"] >= scores["float32"] - _ALLOWED_LOSS else "float32", scores
+    fastest = (
+        choices[-1] if scores[choices[-1]] >= scores[choices[0]] - _ALLOWED_LOSS else choices[0]
+    )
+    return card.model_copy(update={"runs_as": fastest, "validation_dice": scores})
+
+
+def _quantise(folder: Path, calibration: Array) -> None:
+    import nncf
+    import openvino
+
+    nncf.set_log_level(logging.ERROR)
+    model = openvino.Core().read_model(folder / ONNX)
+    quantised = nncf.quantize(model, nncf.Dataset(calibration), subset_size=len(calibration))
+    openvino.save_model(quantised, folder / INT8, compress_to_fp16=False)

@@ -6,9 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from acreage.arrays import Array
-from acreage.config.fields import Prediction
+from acreage.config.network import Prediction
+from acreage.errors import InputError
 from acreage.grid import Window
 from acreage.io.tiles import BLOCK_PX
+from acreage.learning.card import ModelCard
 from acreage.learning.image import has_data
 
 
@@ -24,38 +26,78 @@ def decode(codes: Array) -> Array:
     return probabilities
 
 
-def predict_tile(
-    predict: Callable[[Array], Array],
-    read: Callable[[Window], Array],
-    layers: int,
-    tile: Window,
-    parts: list[Window],
-    settings: Prediction,
-) -> Iterator[tuple[Window, Array]]:
-    """Encoded probabilities of `parts` of a tile, which come row by row."""
-    size, overlap = settings.window_px, settings.overlap_px
-    stride = size - overlap
-    # A smooth cross-fade: where two windows overlap, their weights add up to 1.
-    inward = np.minimum(np.arange(size), np.arange(size)[::-1]) + 0.5
-    fade = np.sin(np.pi / 2 * (inward / max(overlap, 0.5)).clip(max=1)) ** 2
-    weights = np.outer(fade, fade).astype(np.float32)
+class Predictor:
+    """From imagery to named layers of probability, which start with extent and boundary."""
 
-    @lru_cache(maxsize=(tile.width // stride + 3) * (BLOCK_PX // stride + 3))
-    def weighted(window: Window) -> Array | None:
-        image = read(window)
-        if not (known := has_data(image)).any():
-            return None
-        values: Array = np.concatenate([predict(image), known[None]]) * weights
-        return values
+    def __init__(
+        self, run: Callable[[Array], Array], card: ModelCard, settings: Prediction
+    ) -> None:
+        self._run, self._card, self._views = run, card, settings.views
+        self.layers = ["extent", "boundary", *(name for name in card.layers if name == "distance")]
+        self._size = size = settings.window_px or card.window_px
+        self._overlap = overlap = size // 8 if settings.overlap_px is None else settings.overlap_px
+        if size % card.window_multiple_px:
+            found = f"{size} does not suit this network"
+            remedy = f"Give a multiple of {card.window_multiple_px}."
+            raise InputError("fields.prediction.window_px", found, remedy)
+        # A smooth cross-fade: where two windows overlap, their weights add up to 1.
+        inward = np.minimum(np.arange(size), np.arange(size)[::-1]) + 0.5
+        fade = np.sin(np.pi / 2 * (inward / max(overlap, 0.5)).clip(max=1)) ** 2
+        self._weights = np.outer(fade, fade).astype(np.float32)
 
-    for part in parts:
-        total = np.zeros((layers + 1, *part.shape), np.float32)
-        reach = Window.between(part.row - overlap, part.col - overlap, part.bottom, part.right)
-        for cell in reach.cells(stride):
-            # No window starts before the grid, so the first has no neighbour to fade into.
-            window = Window(cell.row, cell.col, size, size)
-            if min(cell.row, cell.col) >= 0 and (values := weighted(window)) is not None:
-                common = window & part
-                total[common.within(part)] += values[common.within(window)]
-        known = total[-1] > 0
-        yield part, encode(total[:-1] / np.where(known, total[-1], 1) * known) * known
+    def window(self, image: Array) -> Array:
+        """The mean over turned and mirrored views."""
+        scaled, views = self._card.scaling.apply(image), []
+        for turns, step in [(t, s) for s in (1, -1) for t in (0, 2, 1, 3)][: self._views]:
+            seen = np.ascontiguousarray(np.rot90(scaled[..., ::step], turns, (1, 2)))
+            views.append(np.rot90(self._named(self._run(seen)), -turns, (1, 2))[..., ::step])
+        mean: Array = np.mean(views, axis=0)
+        return mean
+
+    def _named(self, outputs: Array) -> Array:
+        if self._card.activation == "sigmoid":
+            outputs = (1 + np.tanh(outputs / 2)) / 2
+        elif self._card.activation == "softmax":
+            outputs = np.exp(outputs - outputs.max(axis=0))
+            outputs /= outputs.sum(axis=0)
+        layers = dict(zip(self._card.layers, outputs, strict=True))
+        if "extent" not in layers:
+            # Three classes, of which the boundary is a field's rim; or the boundary alone.
+            layers["extent"] = 1 - layers.get("background", np.zeros_like(outputs[0]))
+        return np.array([layers[name] for name in self.layers]).clip(0, 1)
+
+    def parts(
+        self, read: Callable[[Window], Array], whole: Window, parts: list[Window]
+    ) -> Iterator[tuple[Window, Array]]:
+        """Encoded probabilities of `parts` of the `whole` grid, which come row by row."""
+        size, overlap = self._size, self._overlap
+        stride = size - overlap
+        span = max(part.right for part in parts) - min(part.col for part in parts)
+        # A window that starts this late would show nothing that the one before it does not.
+        starts = Window(0, 0, max(whole.height - overlap, 1), max(whole.width - overlap, 1))
+
+        @lru_cache(maxsize=(span // stride + 3) * (BLOCK_PX // stride + 3))
+        def weighted(window: Window) -> Array | None:
+            image = read(window)
+            if not (known := has_data(image)).any():
+                return None
+            values: Array = np.concatenate([self.window(image), known[None]]) * self._weights
+            return values
+
+        for part in parts:
+            total = np.zeros((len(self.layers) + 1, *part.shape), np.float32)
+            reach = Window.between(part.row - overlap, part.col - overlap, part.bottom, part.right)
+            for cell in (reach & starts).cells(stride):
+                window = Window(cell.row, cell.col, size, size)
+                if (values := weighted(window)) is not None:
+                    common = window & part
+                    total[common.within(part)] += values[common.within(window)]
+            known = total[-1] > 0
+            yield part, encode(total[:-1] / np.where(known, total[-1], 1) * known) * known
+
+    def array(self, image: Array) -> Array:
+        """Probabilities of an image that is already in memory."""
+        whole = Window(0, 0, *image.shape[1:])
+        padded = np.pad(image, [(0, 0), (0, self._size), (0, self._size)], constant_values=np.nan)
+        [(_, codes)] = self.parts(lambda window: padded[window.within(whole)], whole, [whole])
+        return decode(codes)

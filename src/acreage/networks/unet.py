@@ -1,4 +1,4 @@
-"""U-Net with bilinear upsampling: 4.32 million parameters at width 32."""
+"""A three-class U-Net: background, field interior, and the field's rim."""
 
 from itertools import pairwise
 
@@ -6,11 +6,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from acreage.networks.base import Network, Targets, double_conv
-from acreage.networks.losses import cross_entropy, dice
+from acreage.config.network import NetworkShape
+from acreage.networks.base import Network, Targets, conv_bn_relu, double_conv, resized
+from acreage.networks.encoders import timm_encoder
+from acreage.networks.losses import dice, known_mean
 
 
-class UNetBody(nn.Module):
+class PlainUNet(nn.Module):
+    """With bilinear upsampling: 4.32 million parameters at width 32."""
+
     def __init__(self, channels: int, outputs: int, width: int) -> None:
         super().__init__()
         widths = [channels, width, 2 * width, 4 * width, 8 * width, 8 * width]
@@ -26,22 +30,56 @@ class UNetBody(nn.Module):
             x = level(F.max_pool2d(x, 2) if skips else x)
             skips.append(x)
         for level, skip in zip(self.up, skips[-2::-1], strict=True):
-            x = level(torch.cat([skip, F.interpolate(x, scale_factor=2, mode="bilinear")], 1))
+            x = level(torch.cat([skip, resized(x, 2)], 1))
+        logits: Tensor = self.head(x)
+        return logits
+
+
+class EncoderUNet(nn.Module):
+    """The decoder stops at half resolution and gives four pixels at once, which halves its cost."""
+
+    def __init__(self, channels: int, outputs: int, shape: NetworkShape, encoder: str) -> None:
+        super().__init__()
+        self.encoder = timm_encoder(encoder, channels, shape.pretrained)
+        deepest, *skips = self.encoder.feature_info.channels()[::-1]
+        widths = [4 * shape.width, 2 * shape.width, 3 * shape.width // 2, shape.width]
+        self.narrow = conv_bn_relu(deepest, widths[0], size=1)
+        self.up = nn.ModuleList(
+            double_conv(below + skip, width, width)
+            for below, skip, width in zip([widths[0], *widths], skips, widths, strict=False)
+        )
+        self.head = nn.Sequential(
+            nn.Conv2d(shape.width, 4 * outputs, 3, padding=1), nn.PixelShuffle(2)
+        )
+
+    def forward(self, images: Tensor) -> Tensor:
+        x, *skips = self.encoder(images)[::-1]
+        x = self.narrow(x)
+        for level, skip in zip(self.up, skips, strict=True):
+            x = level(torch.cat([skip, resized(x, 2, "nearest")], 1))
         logits: Tensor = self.head(x)
         return logits
 
 
 class UNet(Network):
-    layers = ("extent", "boundary")
-
-    def __init__(self, channels: int, width: int) -> None:
+    def __init__(self, channels: int, shape: NetworkShape) -> None:
         super().__init__()
-        self.body = UNetBody(channels, len(self.layers), width)
+        self.body = (
+            EncoderUNet(channels, 3, shape, shape.encoder)
+            if shape.encoder
+            else PlainUNet(channels, 3, shape.width)
+        )
 
     def forward(self, images: Tensor) -> Tensor:
-        return torch.sigmoid(self.body(images))
+        classes = self.body(images).softmax(1)
+        return torch.cat([1 - classes[:, :1], classes[:, 2:]], 1)
 
-    def loss(self, images: Tensor, targets: Targets) -> Tensor:
-        heads = zip(self.layers, self.body(images).float().split(1, dim=1), strict=True)
-        terms = [cross_entropy(x, targets[n]) + dice(x.sigmoid(), targets[n]) for n, x in heads]
-        return torch.stack(terms).sum()
+    def loss(self, images: Tensor, targets: Targets, progress: float) -> Tensor:
+        """Categorical cross-entropy, and Dice on the rim, whose pixels are few."""
+        logs, extent, boundary = (
+            self.body(images).log_softmax(1),
+            targets["extent"],
+            targets["boundary"],
+        )
+        actual = (extent + boundary).clamp(min=0).long()
+        return known_mean(-logs.gather(1, actual), extent) + dice(logs[:, 2:].exp(), boundary)

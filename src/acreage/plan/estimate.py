@@ -26,7 +26,7 @@ def estimate(config: Config, tiling: Tiling | None) -> tuple[float, float]:
         rate = days * (optical * _OPTICAL_DAY + radar * _RADAR_DAY)
         rate += chains * _CLASSIFY * bool(config.crops)
         if (fields := config.fields) and not fields.parcels:
-            training, size = fields.training, (fields.training.width / 32) ** 1.5
+            training, size = fields.training, (fields.network.width / 32) ** 1.5
             rate += chains * _PREDICT_AT_WIDTH_32 * size
             seen = training.steps * training.batch_size * training.chip_px**2 / 1e6
             seconds += chains * seen * _TRAIN_AT_WIDTH_32 * size * bool(fields.labels)

@@ -29,7 +29,7 @@ _NO_CONTENT = (
     ".ds_store",
     "thumbs.db",
 )
-_SIDECARS = (".dbf", ".shx", ".prj", ".cpg", ".tfw", ".hdr", ".dat", ".map", ".mid")
+_SIDECARS = (".dbf", ".shx", ".prj", ".cpg", ".tfw", ".hdr", ".dat", ".map", ".mid", ".json")
 
 
 def digest(parts: Iterable[object]) -> str:

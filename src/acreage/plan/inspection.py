@@ -3,22 +3,21 @@
 from collections import Counter
 
 from acreage.errors import InputError, Problems, some
-from acreage.grid import Region
 from acreage.plan import settings as s
 from acreage.record import Record
 
 
-def inspect(steps: dict[str, Record], region: Region | None) -> list[str]:
+def inspect(steps: dict[str, Record]) -> list[str]:
     """Describe the inputs of these steps, or raise one error with every problem."""
     problems, lines = Problems(), list[str]()
     for settings in steps.values():
         with problems.collected():
-            lines += _inspect(settings, region)
+            lines += _inspect(settings)
     problems.raise_any()
     return lines
 
 
-def _inspect(job: Record, region: Region | None) -> list[str]:
+def _inspect(job: Record) -> list[str]:
     notes: list[str] = []
     match job:
         case s.ListScenes():
@@ -43,22 +42,35 @@ def _inspect(job: Record, region: Region | None) -> list[str]:
 
             wanted_features(job.features.only)
         case s.PartitionParcels():
-            from acreage.fields.parcels import read_parcels
+            from acreage.labels.parcels import read_parcels
 
             return [f"{len(read_parcels(job.parcels, job.tiling.region, notes))} parcels", *notes]
-        case s.TrainFields() if region:
-            from acreage.fields.truth import open_background
+        case s.ListImages():
+            from acreage.imagery.images import list_images
 
-            open_background(job.labels, None, region)
-        case s.FindPieces(cropland_mask=mask) if mask and region:
-            from acreage.io.cover import open_cover
+            return [f"{len(list_images(job.images, job.region).files)} images"]
+        case s.TrainFields():
+            from acreage.fields.truth import Background
 
-            cropland = open_cover(mask.path, mask.layer, mask.values, region.grid)
-            if not any(cropland(window).any() for window in region.windows(1024)):
-                remedy = f"Check its position, and `values` ({some(mask.values or [])})."
-                raise InputError(mask.path, "shows no cropland in the region", remedy)
-        case s.PredictFields(model=model) if model:
-            from acreage.learning.card import ModelCard
+            Background(job.labels, None, job.reference, job.region)
+        case s.Assess(reference=reference, region=region) if reference and region:
+            from acreage.labels.parcels import read_reference
 
-            ModelCard.of(model).require_pixel_size(job.tiling.grid.pixel_size_m, model)
+            return [f"{len(read_reference(reference, region))} reference parcels"]
+        case s.FindPieces() | s.SegmentFields():
+            _inspect_cropland(job)
+        case s.ImportModel(registry_name=name) if name:
+            from acreage.learning.ftw_registry import released
+
+            return [released(name).terms]
     return notes
+
+
+def _inspect_cropland(job: s.FindPieces | s.SegmentFields) -> None:
+    from acreage.io.cover import open_cover
+
+    if mask := job.cropland_mask:
+        cropland = open_cover(mask, job.tiling.grid)
+        if not any(cropland(window).any() for window in job.tiling.region.windows(1024)):
+            remedy = f"Check its position, and `values` ({some(mask.values or [])})."
+            raise InputError(mask.path, "shows no cropland in the region", remedy)

@@ -8,7 +8,7 @@ from acreage.config.base import named_paths
 from acreage.errors import InputError, Problems
 from acreage.grid import Tiling
 from acreage.plan.fingerprint import code_version, digest, listing
-from acreage.plan.settings import FINAL
+from acreage.plan.settings import FINAL, PredictFields, Tiled
 from acreage.plan.steps import resolve, scored_chains
 from acreage.record import Record
 
@@ -16,6 +16,7 @@ from acreage.record import Record
 class Plan(Record):
     results: Path
     tiles: list[str]
+    field_tiles: list[str]
     scored_chains: list[str]
     keys: dict[str, str]  # by step
     model: Path | None
@@ -23,6 +24,7 @@ class Plan(Record):
 
     @classmethod
     def of(cls, config: Config, tiling: Tiling | None, steps: dict[str, Record]) -> Self:
+        fields, predicting = steps.get("index_tiles.fields"), steps.get("predict_fields")
         keys = {
             step: digest(
                 [
@@ -36,9 +38,10 @@ class Plan(Record):
         return cls(
             results=config.results,
             tiles=tiling.tiles if tiling else [],
+            field_tiles=fields.tiling.tiles if isinstance(fields, Tiled) else [],
             scored_chains=scored_chains(config) if "split_labels" in steps else [],
             keys=keys,
-            model=config.fields.model if config.fields else None,
+            model=predicting.model if isinstance(predicting, PredictFields) else None,
             simulation=config.simulation.folder if config.simulation else None,
         )
 
@@ -57,6 +60,12 @@ class Plan(Record):
         """`files` if the run has this step, else none."""
         return files if self.has(step) else []
 
+    def tiles_of(self, layer: str) -> list[str]:
+        return self.field_tiles if _is_of_fields(layer) else self.tiles
+
+    def index_settings(self, layer: str) -> Path:
+        return self.settings("index_tiles.fields" if _is_of_fields(layer) else "index_tiles.crops")
+
     @property
     def has_fields(self) -> bool:
         return self.has("partition_parcels") or self.has("outline_fields")
@@ -69,6 +78,10 @@ class Plan(Record):
     def chains(self) -> list[str]:
         """Those that are scored, then the one that makes the map."""
         return list(dict.fromkeys([*self.scored_chains, FINAL]))
+
+
+def _is_of_fields(layer: str) -> bool:
+    return Path(layer).name in ("parcels", "probabilities", "pieces", "outlines", "votes")
 
 
 def user_files(config: Config, settings: Record) -> list[Path]:

@@ -26,8 +26,8 @@ class Run:
                 # A cluster job parses the Snakefile again, and must not list the scenes again.
                 self.plan = Plan.load(self._saved)
                 return
-            self._tiling, self._steps = resolve_steps(self._config)
-            self.plan = Plan.of(self._config, self._tiling, self._steps)
+            tiling, self._steps = resolve_steps(self._config)
+            self.plan = Plan.of(self._config, tiling, self._steps)
             self._write_new_settings()
         self._lock = filelock.FileLock(self.plan.work / "lock", blocking=False)
         _allow_plain_rerun(workflow)
@@ -37,7 +37,7 @@ class Run:
         new = {
             step: job for step, job in self._steps.items() if not self.plan.settings(step).exists()
         }
-        inspect(inspectable(self._config, new), self._tiling.region if self._tiling else None)
+        inspect(inspectable(self._config, new))
         for step, settings in new.items():
             settings.save(self.plan.settings(step))
 

@@ -3,17 +3,10 @@
 from pathlib import Path
 
 from acreage.config import Simulation
-from acreage.config.base import VectorFile
 from acreage.config.crops import Features, ForestGrid, Samples, Selection, Vote
-from acreage.config.fields import (
-    FieldLabels,
-    Mask,
-    NetworkInput,
-    Parcels,
-    Prediction,
-    Training,
-)
+from acreage.config.fields import Delineation, FieldLabels, Images, Mask, Mrs, Parcels, Reference
 from acreage.config.imagery import OpticalSource, RadarSource
+from acreage.config.network import Architecture, NetworkInput, NetworkShape, Prediction, Training
 from acreage.config.season import Period
 from acreage.config.split import Split
 from acreage.grid import Region, Tiling
@@ -64,7 +57,9 @@ class SplitLabels(Record):
     samples: Samples | None
     legend: dict[str, list[str]]
     max_gap_days: int
-    parcels: VectorFile | None
+    parcels: Reference | None
+    parcels_anywhere: bool  # ready images may show labels outside the region
+    reference: Reference | None
     split: Split
     seed: int
 
@@ -81,14 +76,37 @@ class TrainForest(Record):
     seed: int
 
 
-class TrainFields(Record):
+class ListImages(Record):
+    region: Region
+    images: Images
+
+
+class ImportModel(Record):
+    checkpoint: Path | None
+    registry_name: str | None
+    enlargement: int
+
+
+class FromLabels(Record):
+    region: Region
     periods: list[Period]
-    labels: FieldLabels
-    cropland_mask: Mask | None
     input: NetworkInput
-    training: Training
+    reference: Reference | None
+    cropland_mask: Mask | None
     seed: int
+
+
+class TrainFields(FromLabels):
+    labels: FieldLabels
+    architecture: Architecture
+    network: NetworkShape
+    training: Training
     simulated: bool
+
+
+class TuneMrs(FromLabels):
+    labels: FieldLabels | None
+    mrs: Mrs
 
 
 class PredictFields(Tiled):
@@ -99,18 +117,22 @@ class PredictFields(Tiled):
 
 
 class FindPieces(Tiled):
-    extent_threshold: float
-    boundary_threshold: float
+    delineation: Delineation
     cropland_mask: Mask | None
 
 
-class StitchFields(Record):
+class SegmentFields(Tiled):
+    periods: list[Period]
+    input: NetworkInput
+    cropland_mask: Mask
     min_area_px: int
 
 
-class OutlineFields(Tiled):
-    extent_threshold: float
-    max_boundary_px: int
+class StitchFields(Record):
+    by_majority: bool
+
+
+class OutlineFields(Record):
     simplify_px: float
 
 
@@ -127,6 +149,8 @@ class Assess(Record):
     periods: list[Period]
     chains: list[str]
     field_labels: FieldLabels | None
+    reference: Reference | None
+    tuned_on_test: bool
     region: Region | None
     simulated: bool
 

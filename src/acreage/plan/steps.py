@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from acreage.config import Config
-from acreage.config.fields import Fields
+from acreage.config.fields import Reference
 from acreage.config.season import Period
 from acreage.grid import Tiling
 from acreage.plan import settings as s
+from acreage.plan.field_steps import field_steps
 from acreage.record import Record
 
 
@@ -22,7 +23,7 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
     sensors = [bool(config.sentinel2), bool(config.sentinel1)]
     has_imagery = any(sensors)
     periods = config.season.divide() if config.season and has_imagery else []
-    labels = fields.labels if fields else None
+    labels, reference = (fields.labels, fields.reference) if fields else (None, None)
     simulated = config.simulation is not None
 
     if crops or labels:
@@ -34,7 +35,14 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
                 samples=crops.samples if crops else None,
                 legend=crops.groups() if crops else {},
                 max_gap_days=config.composites.max_gap_days,
-                parcels=labels.parcels if labels else None,
+                parcels=labels
+                and Reference(
+                    parcels=labels.parcels,
+                    boundaries=labels.boundaries,
+                    max_parcel_ha=labels.max_parcel_ha,
+                ),
+                parcels_anywhere=bool(fields and fields.images),
+                reference=reference if labels else None,
                 split=config.split,
                 seed=seed,
             ),
@@ -53,6 +61,8 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
             periods=periods,
             chains=scored_chains(config) if crops or labels else [],
             field_labels=labels,
+            reference=reference,
+            tuned_on_test=bool(fields and fields.origin == "mrs" and fields.mrs.tune_on == "test"),
             region=region,
             simulated=simulated,
         ),
@@ -60,10 +70,10 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
     if tiling is None:
         return
 
-    yield "index_tiles", s.Tiled(tiling=tiling)
+    yield "index_tiles.crops", s.Tiled(tiling=tiling)
     yield from _imagery(config, tiling, periods)
     if fields:
-        yield from _fields(config, fields, tiling, periods)
+        yield from field_steps(config, fields, tiling, periods)
     if crops and has_imagery:
         yield (
             "sample_features",
@@ -112,54 +122,3 @@ def _imagery(config: Config, tiling: Tiling, periods: list[Period]) -> Iterator[
                 speckle_window_px=chosen.speckle_window_px,
             ),
         )
-
-
-def _fields(
-    config: Config, fields: Fields, tiling: Tiling, periods: list[Period]
-) -> Iterator[tuple[str, Record]]:
-    if fields.parcels:
-        yield "partition_parcels", s.PartitionParcels(tiling=tiling, parcels=fields.parcels)
-        return
-    if fields.labels and not fields.model:
-        yield (
-            "train_fields",
-            s.TrainFields(
-                periods=periods,
-                labels=fields.labels,
-                cropland_mask=fields.cropland_mask,
-                input=fields.input,
-                training=fields.training,
-                seed=config.seed,
-                simulated=config.simulation is not None,
-            ),
-        )
-    yield (
-        "predict_fields",
-        s.PredictFields(
-            tiling=tiling,
-            periods=periods,
-            dates=fields.input.dates,
-            model=fields.model,
-            prediction=fields.prediction,
-        ),
-    )
-    chosen = fields.delineation
-    yield (
-        "find_pieces",
-        s.FindPieces(
-            tiling=tiling,
-            extent_threshold=chosen.extent_threshold,
-            boundary_threshold=chosen.boundary_threshold,
-            cropland_mask=fields.cropland_mask,
-        ),
-    )
-    yield "stitch_fields", s.StitchFields(min_area_px=chosen.min_area_px)
-    yield (
-        "outline_fields",
-        s.OutlineFields(
-            tiling=tiling,
-            extent_threshold=chosen.extent_threshold,
-            max_boundary_px=chosen.max_boundary_px,
-            simplify_px=chosen.simplify_px,
-        ),
-    )

@@ -1,0 +1,53 @@
+"""A network, its training and its prediction."""
+
+from typing import Literal, Self, TypeAlias
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from acreage.config.base import Section, UserPath
+from acreage.config.season import Period
+
+Architecture: TypeAlias = Literal["unet", "dcfenet", "dexined", "fractal", "bsinet", "maskrcnn"]
+
+
+class NetworkInput(Section):
+    bands: list[str] | None = Field(None, min_length=1)
+    dates: Period | None = None
+    max_periods: PositiveInt = 6
+
+
+class NetworkShape(Section):
+    """Each architecture reads the keys that apply to it."""
+
+    width: int = Field(32, ge=4, le=128, multiple_of=4)
+    depth: int = Field(6, ge=2, le=6)
+    encoder: str | None = Field(None, pattern=r"^[\w.]+$")
+    pretrained: bool = True
+    ta_aspp: bool = True
+    dual_branch: bool = True
+    dual_loss: bool = True
+
+
+class Training(Section):
+    steps: PositiveInt = 2000
+    epochs: PositiveInt | None = None
+    batch_size: int = Field(8, ge=2)
+    chip_px: int = Field(64, ge=32, le=1024, multiple_of=32)
+    optimiser: Literal["adamw", "adam"] = "adamw"
+    learning_rate: PositiveFloat = 0.003
+    schedule: Literal["one_cycle", "constant"] = "one_cycle"
+    augmentation: Literal["full", "flips"] = "full"
+    boundary_px: float = Field(1, gt=0, le=16)
+    start_from: UserPath | None = None
+
+
+class Prediction(Section):
+    window_px: int | None = Field(None, ge=32, le=4096, multiple_of=32)
+    overlap_px: int | None = Field(None, ge=0)
+    views: Literal[1, 2, 4, 8] = 1
+
+    @model_validator(mode="after")
+    def _advances(self) -> Self:
+        if self.overlap_px and 2 * self.overlap_px > (self.window_px or 0):
+            raise ValueError("give window_px too, and make it at least twice overlap_px")
+        return self
