@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -79,4 +80,4 @@ def test_the_reference_names_every_key():
     reference = (PROJECT / "config/README.md").read_text()
     keys = {key for section in sections(Section) for key in section.model_fields}
     assert set(Config.model_fields) <= keys
-    assert {key for key in keys if f"{key}`" not in reference} == set()
+    assert keys - set(re.findall(r"\w+(?=[.`])", reference)) == set()

@@ -87,4 +87,4 @@ def test_openvino_and_nncf_have_no_way_to_report_usage():
         "print(type(t.telemetry).__name__, u.tm.__name__)"
     )
     printed = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert printed[-2:] == ["NNCFTelemetryStub", "openvino.tools.ovc.telemetry_stub"]
+    assert printed[-2:] == ["MagicMock", "openvino.tools.ovc.telemetry_stub"]

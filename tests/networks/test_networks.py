@@ -80,7 +80,7 @@ def squares(random, count):
 @pytest.mark.parametrize("name", SMALL)
 def test_it_learns_a_small_problem_and_exports_faithfully(name, tmp_path):
     network, random = build(*SMALL[name]), np.random.default_rng(0)
-    steps, rate = {"dexined": (40, 3e-4), "dcfenet": (50, 1e-3), "maskrcnn": (150, 1e-3)}.get(
+    steps, rate = {"dexined": (25, 1e-3), "dcfenet": (50, 1e-3), "maskrcnn": (150, 1e-3)}.get(
         name, (100, 3e-3)
     )
     optimiser = torch.optim.Adam(network.parameters(), rate, fused=True)

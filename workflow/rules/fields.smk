@@ -20,7 +20,7 @@ rule partition_parcels:
     params:
         folder=lambda wildcards: WORK / "parcels",
     shell:
-        "acreage partition-parcels {input.settings:q}" " --out {params.folder:q} 2>&1 | tee {log:q}"
+        "acreage partition-parcels {input.settings:q} --out {params.folder:q} 2>&1 | tee {log:q}"
 
 
 rule list_images:
@@ -34,7 +34,7 @@ rule list_images:
     conda:
         ENVIRONMENT
     shell:
-        "acreage list-images {input.settings:q}" " --out {output:q} 2>&1 | tee {log:q}"
+        "acreage list-images {input.settings:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule import_model:
@@ -47,7 +47,7 @@ rule import_model:
     conda:
         ENVIRONMENT
     shell:
-        "acreage import-model {input.settings:q}" " --out {output:q} 2>&1 | tee {log:q}"
+        "acreage import-model {input.settings:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule train_fields:

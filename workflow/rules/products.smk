@@ -22,7 +22,7 @@ rule assess:
     params:
         inputs=options,
     shell:
-        "acreage assess {input.settings:q} {params.inputs:q} --out {output:q}" " 2>&1 | tee {log:q}"
+        "acreage assess {input.settings:q} {params.inputs:q} --out {output:q} 2>&1 | tee {log:q}"
 
 
 rule write_pixel_raster:

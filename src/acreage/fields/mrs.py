@@ -140,7 +140,8 @@ def _cheapest(
         )
         form = perimeter * (compactness * np.sqrt(area) + (1 - compactness) * area / (2 * box))
         before = regions[a, _HETEROGENEITY] + regions[b, _HETEROGENEITY]
-        if (cost := (1 - shape) * colour + shape * form - before) < lowest:
+        cost = (1 - shape) * colour + shape * form - before
+        if cost < lowest:
             best, best_shared, lowest = b, shared, cost
     return best, best_shared, lowest
 

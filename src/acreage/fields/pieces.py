@@ -141,4 +141,5 @@ def _mostly_facing(segments: Array) -> Array:
     facing: Array = 2 * length(a, b) > np.minimum(
         length(a, b >> _NUMBER_BITS), length(b, a >> _NUMBER_BITS)
     )
-    return facing | (a == b)
+    facing[a == b] = True
+    return facing

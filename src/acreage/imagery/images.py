@@ -108,9 +108,9 @@ def _land_statistics(raster: Any, bands: int) -> tuple[Array, Array]:
     shape = (bands, min(raster.height, 1024), min(raster.width, 1024))
     values = raster.read(list(range(1, bands + 1)), out_shape=shape, masked=True)
     values = np.nan_to_num(values.astype(np.float64).filled(0))
-    left, right = values[..., :-1], values[..., 1:]
-    contrast = np.abs(right - left).sum(axis=0) * (left.any(axis=0) & right.any(axis=0))
+    steps, inner = np.abs(np.diff(values)).sum(axis=0), values[..., 1:-1]
+    contrast = np.minimum(steps[:, :-1], steps[:, 1:]) * inner.any(axis=0)  # a shore is no texture
     weights = np.minimum(contrast, np.quantile(contrast, 0.98)) ** 2 + 1e-12
-    mean = np.average(left, axis=(1, 2), weights=weights)
-    variance = np.average((left - mean[:, None, None]) ** 2, axis=(1, 2), weights=weights)
+    mean = np.average(inner, axis=(1, 2), weights=weights)
+    variance = np.average((inner - mean[:, None, None]) ** 2, axis=(1, 2), weights=weights)
     return mean, np.sqrt(variance).clip(1e-6)

@@ -1,7 +1,7 @@
 """Any raster, read window by window as if it lay on our grid."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +37,8 @@ def rasters_in(paths: Sequence[Path]) -> list[Path]:
 @contextmanager
 def open_raster(path: object) -> Iterator[Any]:
     """A georeferenced raster of the user's; a failure to read it names the file."""
-    with reading(path, _DAMAGED, RasterioError), rasterio.open(path) as raster:
+    # Entered, a dataset starts a GDAL environment, and those must end in the order they began.
+    with reading(path, _DAMAGED, RasterioError), closing(rasterio.open(path)) as raster:
         if not raster.crs or raster.transform.is_identity:
             raise InputError(path, "has no CRS or no position", "Georeference it, as in QGIS.")
         yield raster

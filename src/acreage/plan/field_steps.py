@@ -102,7 +102,8 @@ def field_steps(
 def _tiling(fields: Fields, crops: Tiling) -> Tiling:
     """Ready images are resampled to a model's pixel size. Composites must already have it."""
     region, grid, images = crops.region, crops.grid, fields.images
-    model, needed = fields.model or fields.training.start_from, None
+    model = fields.model or fields.training.start_from
+    needed: float | None = None
     if fields.ftw_model or is_checkpoint(fields.model):
         needed = FTW_PIXEL_SIZE_M
     elif model:
