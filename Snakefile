@@ -10,18 +10,22 @@ RUN = Run(workflow, config)
 PLAN = RUN.plan
 RESULTS, WORK = PLAN.results, PLAN.work
 LOGS = WORK / "logs"
+# Targets, so that deleting one makes Snakemake search again.
+SEARCHES = [PLAN.saved_search(sensor) for sensor in PLAN.fetched_sensors]
 
 
 rule all:
     default_target: True
     input:
         RESULTS / "accuracy.json",
+        SEARCHES,
         PLAN.when("write_map", RESULTS / "map.gpkg"),
         PLAN.when("classify", RESULTS / "crops_pixel.tif"),
         PLAN.when("vote", RESULTS / "crops_voted.tif"),
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/fetch.smk"
 include: "workflow/rules/imagery.smk"
 include: "workflow/rules/crops.smk"
 include: "workflow/rules/fields.smk"

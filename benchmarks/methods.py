@@ -24,7 +24,7 @@ METHODS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "unet-resnet18": ({"network": ENCODER}, {"steps": 500}),
     "unet": ({"network": {"width": 16}}, {"steps": 800, "learning_rate": 0.003}),
     "dcfenet": ({"method": "dcfenet"}, {"steps": 220}),
-    "dexined": ({"method": "dexined"}, {"steps": 220, "chip_px": 64, "learning_rate": 0.0005}),
+    "dexined": ({"method": "dexined"}, {"steps": 220, "chip_px": 64, "learning_rate": 0.001}),
     "fractal": (
         {"method": "fractal", "network": {"width": 16, "depth": 4}},
         {"steps": 600, "chip_px": 64, "learning_rate": 0.003},

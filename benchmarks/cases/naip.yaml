@@ -17,7 +17,7 @@ fields:
   network:
     encoder: resnet18.a1_in1k
   training:
-    steps: 2500
+    steps: 3600
     chip_px: 128
     learning_rate: 0.0015
     boundary_px: 1.5

@@ -5,12 +5,13 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
 from acreage.crops.importing import from_scikit_learn
-from acreage.labels.series import series_columns
+from acreage.labels.series import band_columns
 
 from rows.timing import DATA, publish, race
 
 table = pd.read_parquet(DATA / "arkansas-s2-points-2021/samples.parquet")
-values = table[list(series_columns(list(table)).values())[::6]].to_numpy(np.float32)
+bands = {column for columns in band_columns(table).values() for column in columns}
+values = table[[column for column in table if column in bands][::6]].to_numpy(np.float32)
 crop, train = pd.factorize(table["crop"])[0], table["split"] == "train"
 model = RandomForestClassifier(150, random_state=0).fit(values[train], crop[train])
 forest = from_scikit_learn(model)

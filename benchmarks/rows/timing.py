@@ -10,7 +10,7 @@ import numpy as np
 
 from acreage.demo.landscape import Landscape, make_landscape
 from acreage.demo.sensors import Ground
-from acreage.grid import Grid
+from acreage.grid import Grid, Region, Tiling
 
 OUT = Path(__file__).parents[1] / "out"
 DATA = Path(__file__).parents[3] / "shared" / "data"
@@ -42,3 +42,9 @@ def simulated(side_px: int) -> tuple[Grid, Landscape, Ground]:
     grid, random = square_grid(side_px), np.random.default_rng(1)
     landscape = make_landscape(grid, random)
     return grid, landscape, Ground(landscape.cover, grid, random)
+
+
+def whole(grid: Grid) -> Tiling:
+    """One tile that is the grid."""
+    region = Region(grid=grid, outline_wkb=grid.box(grid.window).wkb_hex)
+    return Tiling(region=region, tile_size_px=max(grid.window.shape))

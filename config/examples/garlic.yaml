@@ -1,15 +1,16 @@
-# The garlic study in Kaifeng: DexiNed fields from sub-metre images, RF-RFE, and a plain vote.
-# Supply the files under data/. The paper gives no compositing period; this is monthly.
+# The garlic study in Kaifeng: DexiNed fields, RF-RFE, and a plain vote.
+# Supply the labels under data/. The paper gives no compositing period; this is monthly.
 results: results/garlic
 
-region: data/kaifeng.gpkg
+region: [113.867, 34.2, 115.25, 35.017] # Kaifeng's extent; its outline would fetch less
 
 season:
   start: 2023-10-01
   end: 2024-05-31
 
-sentinel2: data/sentinel2
-sentinel1: data/sentinel1
+# The paper used Earth Engine: for that, write { earth_engine: true } for both.
+sentinel2: { stac: earth-search }
+sentinel1: { stac: planetary-computer }
 
 crops:
   samples: data/samples.gpkg
@@ -22,14 +23,14 @@ crops:
 
 fields:
   method: dexined
-  images: data/jilin1
+  # images: data/jilin1 # the paper's commercial 0.5 m images; without, the composites are used
   labels:
     parcels: data/parcels.gpkg
     complete: data/labelled_extents.gpkg
   training:
     epochs: 100
     batch_size: 8
-    chip_px: 512
+    chip_px: 128 # the paper has 512, at 0.5 m
     optimiser: adam
     learning_rate: 0.0001
     schedule: constant

@@ -81,3 +81,23 @@ def test_the_reference_names_every_key():
     keys = {key for section in sections(Section) for key in section.model_fields}
     assert set(Config.model_fields) <= keys
     assert keys - set(re.findall(r"\w+(?=[.`])", reference)) == set()
+
+
+@pytest.mark.parametrize(
+    ("sources", "message"),
+    [
+        ({"sentinel2": {"stac": "earthsearch"}}, "earth-search, planetary-computer, cdse"),
+        ({"sentinel2": {"stac": "https://me:hunter2@example.org/v1"}}, "netrc"),
+        ({"sentinel2": {"stac": "https://example.org/v1?key=hunter2"}}, "netrc"),
+        ({"sentinel2": {"stac": "cdse", "path": "scenes"}}, "give one of"),
+        ({"sentinel2": [{"earth_engine": True}, "scenes"]}, "the one source"),
+        ({"sentinel1": {"stac": "earth-search"}}, "raw Sentinel-1 GRD.*planetary-computer"),
+    ],
+)
+def test_sources_that_cannot_work_are_refused(sources, message):
+    season = {"start": "2022-03-01", "end": "2022-03-31"}
+    with pytest.raises(InputError, match=message) as refusal:
+        parse_config(
+            {"results": "r", "region": [0, 0, 1, 1], "season": season} | sources, "my.yaml"
+        )
+    assert "hunter2" not in str(refusal.value)

@@ -1,74 +1,28 @@
 """From products on disk to stored composites."""
 
 import shutil
-from datetime import datetime
-from functools import partial
 
 import numpy as np
 import pytest
-import rasterio
 
-from acreage.config.imagery import Composites, OpticalSource, RadarSource
+from acreage.config.imagery import OpticalSource
 from acreage.config.season import Season
-from acreage.demo.formats import write_raster, write_safe
+from acreage.demo.formats import write_raster
 from acreage.errors import InputError
-from acreage.imagery.bands import OPTICAL, RADAR
-from acreage.imagery.composite import write_composite
-from acreage.imagery.levels import with_levels
+from acreage.imagery.bands import OPTICAL
 from acreage.imagery.local import find_scenes
-from acreage.imagery.optical import reduce_optical
-from acreage.imagery.radar import reduce_radar
 from acreage.imagery.safe import parse_metadata
-from acreage.plan.settings import Composite
 
-from builders import MARCH, SHARED, grid, needs_shared, region, tiling
+from builders import MARCH, SHARED, needs_shared, region
+from scenes import GRID, backscatter, marked, optical, radar, safe
 
-GRID = grid(64)
 SPRING = Season(start="2022-03-01", end="2022-05-31").divide()
-
-
-def safe(folder, day, reflectance, baseline=4.0, classes=4, month=3, second=0):
-    image = np.broadcast_to(reflectance, (10, 64, 64))
-    time = datetime(2022, month, day, 3, 0, second)
-    return write_safe(folder, time, baseline, image, np.broadcast_to(classes, (64, 64)), GRID)
-
-
-def stored(folder, found, bands, reduce, periods):
-    job = Composite(tiling=tiling(GRID), periods=periods, max_gap_days=40)
-    write_composite(folder / ".out.tif", found, found.bands(bands), reduce, job, "r0c0")
-    with rasterio.open(folder / ".out.tif") as raster:
-        layers = zip(raster.descriptions, raster.read(), raster.scales, raster.offsets, strict=True)
-        return {name: codes * scale + offset for name, codes, scale, offset in layers}
-
-
-def optical(folder, periods=(MARCH,), statistic="median", **source):
-    found = find_scenes([OpticalSource(path=folder, **source)], periods, region(GRID))
-    reduce = partial(
-        reduce_optical, statistic=statistic, masked_classes=Composites().masked_classes
-    )
-    return stored(folder, found, OPTICAL, reduce, periods)
-
-
-def radar(folder, speckle_window_px=1):
-    found = with_levels(
-        find_scenes([RadarSource(path=folder)], [MARCH], region(GRID)), [MARCH], GRID
-    )
-    return stored(
-        folder, found, RADAR, partial(reduce_radar, speckle_window_px=speckle_window_px), [MARCH]
-    )
-
-
-def backscatter(folder, name, values):
-    write_raster(
-        folder / f"{name}.tif", np.broadcast_to(values, (2, 64, 64)).astype("f4"), GRID, RADAR
-    )
 
 
 @pytest.mark.parametrize("baseline", [2.12, 5.09])
 @pytest.mark.parametrize("zipped", [False, True])
 def test_a_marked_pixel_keeps_its_place_and_reflectance(tmp_path, baseline, zipped):
-    image = np.full((64, 64), 0.05)
-    image[11, 50] = 0.3176
+    image = marked()
     product = safe(tmp_path, 5, image, baseline)
     if zipped:
         shutil.make_archive(product, "zip", tmp_path, product.name)

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ import shapely
 
 from acreage.config.crops import Samples
 from acreage.config.fields import Reference
+from acreage.config.season import Season
 from acreage.config.split import Split
 from acreage.errors import InputError
 from acreage.labels.dealing import TRAIN, WITHHELD, deal
@@ -18,7 +21,9 @@ GRID = grid(400)
 PARCELS = [shapely.box(x, y, x + 20, y + 20) for x in range(0, 400, 20) for y in range(0, 100, 20)]
 
 
-def prepare(tmp_path, samples, parcels=None, legend=None, reference=None, **split):
+def prepare(
+    tmp_path, samples, parcels=None, legend=None, reference=None, periods=(MARCH,), **split
+):
     if isinstance(samples, str):
         path = tmp_path / "samples.csv"
         path.write_text(samples, encoding="utf-8")
@@ -28,7 +33,8 @@ def prepare(tmp_path, samples, parcels=None, legend=None, reference=None, **spli
         parcels.to_file(tmp_path / "parcels.gpkg")
     job = SplitLabels(
         region=region(GRID),
-        periods=[] if isinstance(samples, str) else [MARCH],
+        periods=periods,
+        has_imagery=not isinstance(samples, str),
         samples=Samples(path=path),
         legend=legend or {},
         max_gap_days=30,
@@ -142,3 +148,45 @@ def test_the_pixels_of_points_and_of_polygons_large_and_small():
         for n, row, col in zip(sample, *pixels, strict=True)
     }
     assert found == {(0, 7, 3), (1, 0, 10), (1, 0, 11), (2, 5, 20)}
+
+
+TWO_MONTHS = Season(start="2022-03-01", end="2022-04-30").divide()
+
+
+def exported(bands, located=True):
+    """As Earth Engine writes a table."""
+    rows = [f"system:index,{bands},crop,.geo"]
+    for n in range(12):
+        point = {"geodesic": False, "type": "Point", "coordinates": [114.5 + n / 50, 34.6]}
+        shape = json.dumps(point if located else {"type": "MultiPoint", "coordinates": []})
+        rows.append(f'{n}_0,{500 + n},700,{n % 2},"{shape.replace(chr(34), 2 * chr(34))}"')
+    return "\n".join(rows)
+
+
+@pytest.mark.parametrize("located", [True, False])
+@pytest.mark.parametrize(
+    "bands",
+    ["B4,B4_1", "0_B4,1_B4", "20220301_B4,20220401_B4", "B4_2022-03-01,B4_2022-04-01"],
+)
+def test_tables_from_earth_engine(tmp_path, bands, located):
+    _, samples, _ = prepare(tmp_path, exported(bands, located), periods=TWO_MONTHS)
+    assert samples[["B04_20220301", "B04_20220401"]].iloc[3].tolist() == [503, 700]
+    assert samples.geometry.notna().all() == located
+
+
+def test_numbered_columns_are_in_the_order_of_their_numbers(tmp_path):
+    _, samples, _ = prepare(tmp_path, exported("10_B4,9_B4"), periods=TWO_MONTHS)
+    assert samples[["B04_20220301", "B04_20220401"]].iloc[3].tolist() == [700, 503]
+
+
+@pytest.mark.parametrize(
+    ("table", "periods", "message"),
+    [
+        (exported("B4,B4_1"), [], "season"),
+        (exported("B4_median,B4_max"), TWO_MONTHS, "no dates"),
+        (exported("date,B4", located=False), [MARCH], "a row for each sample and date"),
+    ],
+)
+def test_tables_whose_dates_are_not_clear_are_refused(tmp_path, table, periods, message):
+    with pytest.raises(InputError, match=message):
+        prepare(tmp_path, table, periods=periods)

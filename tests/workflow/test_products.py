@@ -9,6 +9,7 @@ import rasterio
 import shapely
 from rasterio.features import rasterize
 
+from acreage.composites import open_composites
 from acreage.crops.codes import CLOUD
 from acreage.demo.formats import write_raster
 
@@ -144,3 +145,17 @@ def test_a_table_alone_gets_nothing_of_the_demo(project):
     assert figures["simulated"] is False
     assert (figures["crops"]["pixel"]["n"], figures["crops"]["pixel"]["kappa"]) == (30, 1)
     assert figures["crops"]["voted"] is None
+
+
+def test_composites_open_in_xarray(finished):
+    cube = open_composites(finished.results)
+    assert cube.dims == ("time", "band", "y", "x")
+    assert cube.time.dt.month.values.tolist() == [1, 2, 3, 4]
+    with rasterio.open(finished.results / "work/radar/r1c1.tif") as tile:
+        assert cube.rio.crs == tile.crs
+        x, y = tile.xy(3, 5)
+        code = tile.read(tile.descriptions.index("VH_20220301") + 1)[3, 5]
+    value = cube.sel(time="2022-03-01", band="VH", x=x, y=y)
+    assert float(value) == pytest.approx(code / 100 - 100, abs=1e-4)
+    assert 0 < float(cube.sel(band="B08").mean()) < 1
+    assert cube.isnull().any()  # outside the outline

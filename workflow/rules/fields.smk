@@ -1,10 +1,7 @@
 # Field polygons: from the user's parcels, from a network, or by multiresolution segmentation.
 
 IMAGE = WORK / ("images.json" if PLAN.has("list_images") else "optical/tif.index")
-MODEL = (
-    PLAN.model
-    or RESULTS / "models" / ("imported" if PLAN.has("import_model") else "{chain}") / "fields"
-)
+MODEL = PLAN.model or (IMPORTED if PLAN.has("import_model") else RESULTS / "models/{chain}/fields")
 
 
 rule partition_parcels:
@@ -41,9 +38,10 @@ rule import_model:
     input:
         settings=PLAN.settings("import_model"),
     output:
-        directory(RESULTS / "models/imported/fields"),
+        directory(IMPORTED),
     log:
         LOGS / "import_model.log",
+    localrule: True
     conda:
         ENVIRONMENT
     shell:

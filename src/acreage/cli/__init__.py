@@ -15,6 +15,9 @@ _COMMANDS = {
 }
 _STEPS = {
     "simulate": "Write the demo's simulated scenes and labels.",
+    "search-scenes": "Ask catalogues for one sensor's scenes, and save the list.",
+    "fetch-scenes": "Download what the region needs of a saved list.",
+    "fetch-encoder": "Download a network's pretrained weights.",
     "list-scenes": "Find one sensor's scenes.",
     "level-radar": "Measure the brightness of each radar pass.",
     "composite-optical": "Composite a tile of Sentinel-2.",

@@ -1,15 +1,26 @@
 from pathlib import Path
 
 from acreage.config import read_config
+from acreage.imagery.remote import SearchResult
+from acreage.imagery.search import search
 from acreage.plan.estimate import estimate
-from acreage.plan.inspection import inspect
-from acreage.plan.plan import inspectable, resolve_steps
+from acreage.plan.inspection import describe_passes, inspect
+from acreage.plan.plan import Plan, inspectable, resolve_steps
+from acreage.plan.settings import FetchScenes, SearchScenes
 
 
 def main(config: Path) -> None:
     chosen = read_config(config)
     tiling, steps = resolve_steps(chosen)
     lines = inspect(inspectable(chosen, steps))
+    plan = Plan.of(chosen, tiling, steps)
+    for sensor in plan.fetched_sensors:
+        searching, fetching = steps[f"search_scenes.{sensor}"], steps[f"fetch_scenes.{sensor}"]
+        assert isinstance(searching, SearchScenes)
+        assert isinstance(fetching, FetchScenes)
+        saved = plan.saved_search(sensor)
+        found = SearchResult.of(saved) if saved.exists() else search(searching)
+        lines += [*describe_passes(fetching, found.scenes, "to fetch"), *found.notes]
     if chosen.simulation:
         print("The scenes and labels are simulated when the run starts.")
     if tiling:

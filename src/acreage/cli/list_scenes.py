@@ -1,10 +1,13 @@
-from acreage.cli.arguments import Out, Settings, report
+from acreage.cli.arguments import OptionalIn, Out, Settings, report
 from acreage.imagery.local import find_scenes
+from acreage.imagery.scenes import SceneList
 from acreage.plan.settings import ListScenes
 
 
-def main(settings: Settings, out: Out) -> None:
+def main(settings: Settings, out: Out, fetched: OptionalIn = None) -> None:
     job = ListScenes.load(settings)
-    found = find_scenes([*job.optical, *job.radar], job.periods, job.region)
+    found = find_scenes(
+        job.sources, job.periods, job.region, SceneList.load(fetched) if fetched else None
+    )
     report(found.notes)
     found.save(out)

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from acreage.config.base import Area, OneOrMore, Section, UserPath
 from acreage.config.crops import Crops, Vote
 from acreage.config.fields import Fields
-from acreage.config.imagery import Composites, OpticalSource, RadarSource
+from acreage.config.imagery import Composites, Fetch, OpticalSource, RadarSource, Source
 from acreage.config.season import Season
 from acreage.config.split import Split
 from acreage.errors import InputError, reading
@@ -37,6 +37,7 @@ class Config(Section):
     season: Season | None = None
     sentinel2: OneOrMore[OpticalSource] = Field([])
     sentinel1: OneOrMore[RadarSource] = Field([])
+    fetch: Fetch = Fetch()
     composites: Composites = Composites()
     crops: Crops | None = None
     fields: Fields | None = None
@@ -60,6 +61,13 @@ class Config(Section):
         if set("{}") & set(str(results)):
             raise ValueError("Snakemake reads braces as wildcards; choose a folder without them")
         return results
+
+    @field_validator("sentinel2", "sentinel1")
+    @classmethod
+    def _earth_engine_alone(cls, sources: list[Source]) -> list[Source]:
+        if len(sources) > 1 and any(source.earth_engine for source in sources):
+            raise ValueError("Earth Engine gives finished composites, so it must be the one source")
+        return sources
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

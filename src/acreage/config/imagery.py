@@ -1,10 +1,16 @@
 """Where scenes are, and how they become composites."""
 
-from typing import Annotated, Literal
+from datetime import date
+from typing import Annotated, ClassVar, Literal, Self, TypeAlias
+from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from acreage.config.base import Section, UserPath
+from acreage.config.base import OneOrMore, Section, UserPath
+from acreage.config.catalogues import PRESETS, USABLE_RADAR
+
+Sensor: TypeAlias = Literal["optical", "radar"]
+RadarUnits: TypeAlias = Literal["db", "linear", "amplitude"]
 
 
 def _odd(size: int) -> int:
@@ -16,17 +22,75 @@ def _odd(size: int) -> int:
 OddWindow = Annotated[int, Field(ge=1, le=15), AfterValidator(_odd)]
 
 
-class Source(Section):
-    path: UserPath
+class Service(Section):
+    """Where to search: all that decides a saved list of scenes, but for the place and dates."""
+
+    stac: str | None = None
+    address: str | None = None
+    collection: OneOrMore[str] | None = None
+    earth_engine: bool | str = False
+
+    @field_validator("stac", "address")
+    @classmethod
+    def _no_secrets(cls, address: str | None) -> str | None:
+        parts = urlsplit(address or "")
+        if parts.scheme and (parts.query or "@" in parts.netloc):
+            raise ValueError(
+                "this address would be saved with the results, so it may hold no password or "
+                "query; put a login in ~/.netrc"
+            )
+        return address
+
+    @property
+    def preset(self) -> str | None:
+        named = (self.stac or "").rstrip("/")
+        return next((n for n, own in PRESETS.items() if named in (n, own.address)), None)
+
+
+class Source(Service):
+    sensor: ClassVar[Sensor]
+
+    path: UserPath | None = None
     bands: list[str] | None = None
+    dates: OneOrMore[date] | None = None
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if sum(map(bool, (self.path, self.stac, self.earth_engine))) != 1:
+            raise ValueError("give one of `path`, `stac` and `earth_engine`")
+        if self.stac and not self.preset and not set("./") & set(self.stac):
+            raise ValueError(f"stac is {self.stac!r}; give an address, or {', '.join(PRESETS)}")
+        if (self.address and not self.preset) or (self.collection and not self.stac):
+            raise ValueError("`address` moves a named catalogue, and `collection` needs `stac`")
+        if self.dates and not self.path:
+            raise ValueError("`dates` describes files; the season says what is fetched")
+        if self.preset and not (self.collection or self.sensor in PRESETS[self.preset].collections):
+            raise ValueError(f"{self.preset} has only raw Sentinel-1 GRD. {USABLE_RADAR}")
+        return self
+
+    @property
+    def service(self) -> Service:
+        return Service(**self.model_dump(include={*Service.model_fields}))
 
 
 class OpticalSource(Source):
-    offset_dn: int | None = None
+    sensor = "optical"
+
+    offset_dn: int | dict[str, int] | None = None
+
+    def offset_for(self, scene: str) -> int | None:
+        return self.offset_dn.get(scene) if isinstance(self.offset_dn, dict) else self.offset_dn
 
 
 class RadarSource(Source):
-    units: Literal["db", "linear"] | None = None
+    sensor = "radar"
+
+    units: RadarUnits | None = None
+
+
+class Fetch(Section):
+    # Earth Engine allows a project 40, which others may be using too.
+    connections: int = Field(8, ge=1, le=20)
 
 
 class Composites(Section):

@@ -14,7 +14,7 @@ from acreage.demo.sensors import shrunk
 from acreage.grid import Grid
 from acreage.imagery.bands import OPTICAL, SCL
 
-_TEN_METRE = ("B02", "B03", "B04", "B08")
+TEN_METRE = ("B02", "B03", "B04", "B08")
 _METADATA = """<?xml version="1.0" encoding="UTF-8"?>
 <!-- SIMULATED by Acreage. No satellite took this. -->
 <n1:Level-2A_User_Product xmlns:n1="https://psd-14.sentinel2.eo.esa.int/PSD/User_Product_Level-2A.xsd">
@@ -72,7 +72,7 @@ def write_safe(
     coarse = classes[::2, ::2]
     layers = {SCL: (coarse.astype(np.uint8), 2)}
     for band, values in zip(OPTICAL, image, strict=True):
-        factor, known = (1, classes) if band in _TEN_METRE else (2, coarse)
+        factor, known = (1, classes) if band in TEN_METRE else (2, coarse)
         numbers = np.rint(shrunk(values, factor) * 10_000 + shift).clip(1) * (known > 0)
         layers[band] = numbers.astype(np.uint16), factor
     for band, (values, factor) in layers.items():

@@ -55,10 +55,11 @@ def absorb_small(numbers: Array, min_area_px: int) -> Array:
 
 
 def close_gaps(numbers: Array, known: Array, gap_px: int) -> Array:
-    if not gap_px:
-        return numbers
-    narrow = ndimage.grey_closing((numbers > 0).astype(np.uint8), gap_px + 1).astype(bool)
-    return _grown(numbers, narrow & known, np.zeros(numbers.shape, np.float32))
+    """Fill narrow strips, and the specks that remain where a strip's width wavers."""
+    filled = ndimage.grey_closing((numbers > 0).astype(np.uint8), gap_px + 1).astype(bool)
+    pockets = ndimage.label(~filled)[0]
+    filled |= (np.bincount(pockets.ravel()) < 4 * (gap_px + 1) ** 2)[pockets]
+    return _grown(numbers, filled & known, np.zeros(numbers.shape, np.float32))
 
 
 def _grown(numbers: Array, land: Array, boundary: Array) -> Array:

@@ -1,17 +1,16 @@
 """Band names, and how composites store their values: as uint16 codes, with 0 for no data."""
 
 import re
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from acreage.arrays import Array
 
-Sensor: TypeAlias = Literal["optical", "radar"]
-
 OPTICAL = ("B02", "B03", "B04", "B05", "B06", "B07", "B08", "B8A", "B11", "B12")
 RADAR = ("VV", "VH")
 SCL = "SCL"
+CIRRUS = "B10"  # atmospheric correction drops it, so it marks top-of-atmosphere data
 # Counts of passes: the clear ones of each period, and all of the season's, cloudy or not.
 CLEAR = "CLEAR"
 SEEN = "SEEN"
@@ -51,6 +50,7 @@ _COMMON_NAMES = {
     "REDEDGE3": "B07",
     "NIR": "B08",
     "NIR08": "B8A",
+    "CIRRUS": CIRRUS,
     "SWIR16": "B11",
     "SWIR22": "B12",
 }
@@ -59,7 +59,7 @@ _COMMON_NAMES = {
 def band_in(text: str) -> str | None:
     """The one band that a description or a file name mentions: B2, blue, Sigma0_VV_db."""
     words = (re.sub(r"^B(\d)$", r"B0\1", word) for word in re.split(r"[\W_]+", text.upper()))
-    named = {_COMMON_NAMES.get(word, word) for word in words} & {*OPTICAL, *RADAR, SCL}
+    named = {_COMMON_NAMES.get(word, word) for word in words} & {*OPTICAL, *RADAR, SCL, CIRRUS}
     return named.pop() if len(named) == 1 else None
 
 

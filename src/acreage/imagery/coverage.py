@@ -24,7 +24,8 @@ def describe_coverage(
     shares = dict(zip(periods, clear_shares(composites), strict=True))
     rows: list[dict[str, object]] = [
         period.model_dump(mode="json")
-        | {"passes": len(scenes.passes(period)), "clear_share": round(share, 4)}
+        | {"passes": sum(copies[0].merged for copies in scenes.passes(period))}
+        | {"clear_share": round(share, 4)}
         for period, share in shares.items()
     ]
     empty = [period for period, share in shares.items() if not share]

@@ -1,24 +1,27 @@
-"""Scenes kept as GeoTIFFs with the date in their names: one file a scene, or several."""
+"""Scenes kept as plain rasters: one file a scene, several, or many scenes in one."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from acreage.arrays import Array
-from acreage.config.imagery import OpticalSource, RadarSource, Source
+from acreage.config.imagery import OpticalSource, RadarSource, RadarUnits, Source
 from acreage.errors import InputError
 from acreage.grid import Bounds, Region
-from acreage.imagery.bands import SCL, band_in
+from acreage.imagery.bands import CIRRUS, OPTICAL, RADAR, SCL
+from acreage.imagery.contents import datasets_of, dated_bands
 from acreage.imagery.names import baseline_in, direction_in
 from acreage.imagery.scenes import Band, Scene
 from acreage.imagery.units import (
     QUANTIFICATION,
     baseline_offset_dn,
-    is_decibels,
-    is_fraction,
+    in_numbers,
     looks_offset,
+    radar_units,
+    reflectance_scale,
     refuse_unstated_offset,
     settle_offset_dn,
 )
@@ -26,6 +29,8 @@ from acreage.io.rasters import footprint, open_raster, read_last_pixel, sample_p
 
 # The 10 m and 20 m files of one scene may end a few pixels apart.
 _SAME_FOOTPRINT_M = 100
+# WorldCereal's openEO exports pack backscatter so that dB = 20 log10(value) - 83.
+_PACKED_NAME, _PACKED_SCALE = ":S1-SIGMA0-", 10 ** (-83 / 20)
 
 
 class Layer(NamedTuple):
@@ -42,39 +47,33 @@ class DatedFile(NamedTuple):
     layers: dict[str, Layer]
 
 
+class Contents(NamedTuple):
+    times: set[datetime]  # in the season or not
+    over_region: bool
+    usable: list[DatedFile]
+
+
 def read_file(
-    path: Path, time: datetime, source: Source, wanted: tuple[str, ...], region: Region
-) -> DatedFile | None:
-    """None if the file lies outside the region."""
-    with open_raster(path) as raster:
-        bounds = footprint(raster, region.grid)
-        if not region.meets(bounds):
-            return None
-        read_last_pixel(raster)
-        samples = sample_pixels(raster)
-        layers = {
-            name: Layer(
-                Band(path=str(path), index=i + 1, scale=raster.scales[i], offset=raster.offsets[i]),
-                raster.res[0],
-                samples[i],
-            )
-            for i, name in enumerate(_band_names(raster, path, source.bands))
-            if name is not None and name in wanted
-        }
-        tagged = raster.tags().get("PROCESSING_BASELINE")
-    return DatedFile(path, time, bounds, float(tagged) if tagged else baseline_in(path), layers)
-
-
-def _band_names(raster: Any, path: Path, given: list[str] | None) -> list[str | None]:
-    if given and len(given) == raster.count:
-        return [band_in(name) for name in given]
-    described = [band_in(text or "") for text in raster.descriptions]
-    if raster.count == 1:
-        return [described[0] or band_in(path.stem)]
-    if any(described) or raster.dtypes[0] == "uint8":  # 8 bits: a preview, not a measurement
-        return described
-    remedy = "List them in order under `bands` for its source, as [B02, B03, B04, B08]."
-    raise InputError(path, f"has {raster.count} bands, none with a name we know", remedy)
+    path: Path, source: Source, in_season: Callable[[datetime], bool], region: Region
+) -> Contents:
+    wanted = (*OPTICAL, SCL, CIRRUS) if source.sensor == "optical" else RADAR
+    times, over_region, usable = set[datetime](), False, []
+    for dataset in datasets_of(path, wanted):
+        with open_raster(dataset) as raster:
+            named, bounds = dated_bands(raster, path, source), footprint(raster, region.grid)
+            times |= {time for time, _, _ in named}
+            over_region |= region.meets(bounds)
+            named = [entry for entry in named if in_season(entry.time) and entry.band in wanted]
+            if not (named and region.meets(bounds)):
+                continue
+            read_last_pixel(raster)
+            samples, tagged = sample_pixels(raster), raster.tags().get("PROCESSING_BASELINE")
+            baseline = float(tagged) if tagged else baseline_in(path)
+            for time, name, i in named:
+                units = {"scale": raster.scales[i], "offset": raster.offsets[i]}
+                layer = Layer(Band(path=dataset, index=i + 1, **units), raster.res[0], samples[i])
+                usable.append(DatedFile(path, time, bounds, baseline, {name: layer}))
+    return Contents(times, over_region, usable)
 
 
 def assemble(files: list[DatedFile], source: Source) -> list[Scene]:
@@ -91,12 +90,11 @@ def assemble(files: list[DatedFile], source: Source) -> list[Scene]:
     merged = [_merged(group) for alike in groups.values() for group in alike]
     if isinstance(source, RadarSource):
         return [_radar_scene(file, source.units) for file in merged]
-    offset_dn = source.offset_dn if isinstance(source, OpticalSource) else None
-    scenes = [_optical_scene(file, offset_dn) for file in merged]
-    unstated = [file for file in merged if offset_dn is None and _declared_offset_dn(file) is None]
-    looks = [(file.time, file.path, looks_offset(_numbers(file))) for file in unstated]
-    refuse_unstated_offset([(time, path, look) for time, path, look in looks if look is not None])
-    return scenes
+    assert isinstance(source, OpticalSource)
+    given = [(file, source.offset_for(file.path.name)) for file in merged]
+    unstated = [file for file, dn in given if dn is None and _declared_offset_dn(file) is None]
+    refuse_unstated_offset([(f.time, f.path, looks_offset(_numbers(f))) for f in unstated])
+    return [_optical_scene(file, offset_dn) for file, offset_dn in given]
 
 
 def _merged(files: list[DatedFile]) -> DatedFile:
@@ -105,18 +103,18 @@ def _merged(files: list[DatedFile]) -> DatedFile:
     return files[0]._replace(layers=dict(sorted(named, key=lambda item: -item[1].pixel_size)))
 
 
-def _scene(file: DatedFile, units: dict[str, float], decibels: bool = False) -> Scene:
+def _scene(file: DatedFile, scaling: dict[str, float], units: RadarUnits = "linear") -> Scene:
     return Scene(
         name=file.path.name,
         time=file.time,
         bounds=file.bounds,
         bands={
-            name: layer.band if name == SCL else layer.band.model_copy(update=units)
+            name: layer.band if name == SCL else layer.band.model_copy(update=scaling)
             for name, layer in file.layers.items()
         },
         baseline=file.baseline or 0,
-        direction=direction_in(file.path),
-        decibels=decibels,
+        orbit=direction_in(file.path),
+        units=units,
     )
 
 
@@ -127,10 +125,12 @@ def _measured(file: DatedFile) -> Layer:
     raise InputError(file.path, "is a cloud mask without bands", "Add them, or remove it.")
 
 
-def _radar_scene(file: DatedFile, units: str | None) -> Scene:
+def _radar_scene(file: DatedFile, units: RadarUnits | None) -> Scene:
     band, _, sample = _measured(file)
+    if _PACKED_NAME in band.path and sample.dtype.kind in "iu" and band.scale == 1:
+        return _scene(file, {"scale": _PACKED_SCALE}, "amplitude")
     values = sample[sample != 0] * band.scale + band.offset
-    return _scene(file, {}, units == "db" if units else is_decibels(file.path, values))
+    return _scene(file, {}, units or radar_units(file.path, values))
 
 
 def _optical_scene(file: DatedFile, offset_dn: int | None) -> Scene:
@@ -141,8 +141,7 @@ def _optical_scene(file: DatedFile, offset_dn: int | None) -> Scene:
 
 def _scale(file: DatedFile) -> float:
     band, _, sample = _measured(file)
-    in_reflectance = band.scale != 1 or (sample.dtype.kind == "f" and is_fraction(sample))
-    return band.scale if in_reflectance else 1 / QUANTIFICATION
+    return reflectance_scale(band.scale, sample)
 
 
 def _declared_offset_dn(file: DatedFile) -> int | None:
@@ -152,8 +151,4 @@ def _declared_offset_dn(file: DatedFile) -> int | None:
 
 
 def _numbers(file: DatedFile) -> dict[str, Array]:
-    """The sampled pixels, as Sentinel-2's digital numbers."""
-    gain = _scale(file) * QUANTIFICATION
-    return {
-        name: layer.sample * (1 if name == SCL else gain) for name, layer in file.layers.items()
-    }
+    return in_numbers({name: layer.sample for name, layer in file.layers.items()}, _scale(file))

@@ -28,6 +28,7 @@ def with_levels(found: SceneList, periods: list[Period], grid: Grid) -> SceneLis
                     power = read_power(reader, copies, bands, patch)
                     means[:, number, column] = [_mean_if_covered(layer) for layer in power]
         levels = np.transpose([relative_levels(band) for band in means])
+        levels /= np.average(levels, axis=0, weights=[copies[0].merged for copies in passes])
         for copies, level in zip(passes, levels.tolist(), strict=True):
             update = {"levels": dict(zip(bands, level, strict=True))}
             scenes += [scene.model_copy(update=update) for scene in copies]

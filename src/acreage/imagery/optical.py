@@ -7,7 +7,7 @@ import numpy as np
 from acreage.arrays import Array
 from acreage.compute import kernel
 from acreage.grid import Window
-from acreage.imagery.bands import REFLECTANCE, SCL
+from acreage.imagery.bands import CLEAR, REFLECTANCE, SCL, SEEN
 from acreage.imagery.composite import Reduced
 from acreage.imagery.reader import SceneReader
 from acreage.imagery.reducers import masked_mean, masked_median
@@ -46,8 +46,12 @@ def reduce_optical(
                 if band := scene.bands.get(name):
                     gain, shift = band.scale / REFLECTANCE.scale, band.offset / REFLECTANCE.scale
                     _place(raw[name].ravel(), gain, shift, wanted.ravel(), layer.ravel())
-        seen += taken
-        clear += stack[:, number].max(axis=0) != 0
+        if CLEAR in copies[0].bands:
+            seen += reader.counts(copies, SEEN, window)
+            clear += reader.counts(copies, CLEAR, window)
+        else:
+            seen += taken
+            clear += stack[:, number].max(axis=0) != 0
     reduce = masked_median if statistic == "median" else masked_mean
     return Reduced([reduce(dates) for dates in stack], clear, seen)
 

@@ -1,19 +1,24 @@
 """One period's backscatter: averaged as power, level across orbits, speckle-filtered."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from acreage.arrays import Array
 from acreage.compute import kernel
 from acreage.grid import Window
-from acreage.imagery.bands import DECIBELS
+from acreage.imagery.bands import CLEAR, DECIBELS
 from acreage.imagery.composite import Reduced
 from acreage.imagery.reader import SceneReader
 from acreage.imagery.scenes import Pass
 
 _LOOKS = 4.4  # of Sentinel-1 IW GRD at high resolution
-_BORDER_NOISE_VV = 10 ** (-30 / 10)
+BORDER_NOISE_VV = 10 ** (-30 / 10)
+_AS_POWER: dict[str, Callable[[Array], Array]] = {
+    "db": lambda values: np.exp(values * np.float32(np.log(10) / 10)),
+    "amplitude": np.square,
+    "linear": np.asarray,
+}
 
 
 def read_power(reader: SceneReader, copies: Pass, bands: Sequence[str], window: Window) -> Array:
@@ -25,10 +30,10 @@ def read_power(reader: SceneReader, copies: Pass, bands: Sequence[str], window: 
         for layer, name in zip(power, bands, strict=True):
             if band := scene.bands.get(name):
                 values = raw[name].astype(np.float32) * band.scale + band.offset
-                values = np.exp(values * np.float32(np.log(10) / 10)) if scene.decibels else values
+                values = _AS_POWER[scene.units](values)
                 np.copyto(layer, values, where=(raw[name] != 0) & (values > 0))
         if "VV" in scene.bands:
-            power *= power[bands.index("VV")] >= _BORDER_NOISE_VV
+            power *= power[bands.index("VV")] >= BORDER_NOISE_VV
         np.copyto(mosaic, power, where=mosaic == 0)
     return mosaic
 
@@ -50,7 +55,9 @@ def reduce_radar(
     for copies in passes:
         power = read_power(reader, copies, bands, padded)
         known = power > 0
-        total += power
+        if CLEAR in copies[0].bands:
+            known = known * reader.counts(copies, CLEAR, padded)
+        total += known * power
         count += known
         levels += known * np.array([[[copies[0].levels.get(band, 1)]] for band in bands], "f4")
     mean = total / np.maximum(levels, 1e-9)

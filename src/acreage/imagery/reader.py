@@ -24,6 +24,13 @@ class SceneReader(ExitStack):
     def over(self, copies: Pass, window: Window) -> Pass:
         return [s for s in copies if not (self._grid.window_around(s.bounds) & window).empty]
 
+    def counts(self, copies: Pass, band: str, window: Window) -> Array:
+        """How many passes a server's composite, which comes in abutting files, was made of."""
+        total = np.zeros(window.shape, np.uint16)
+        for scene in self.over(copies, window):
+            total += self.read(scene, [band], window)[band].astype(np.uint16)
+        return total
+
     def read(self, scene: Scene, bands: Sequence[str], window: Window) -> dict[str, Array]:
         """Stored values; all 0 for a band that the scene lacks."""
         by_file = defaultdict(list)

@@ -3,16 +3,25 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from itertools import groupby
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from pydantic import Field
 
+from acreage.config.imagery import RadarUnits
 from acreage.config.season import Period
 from acreage.grid import Bounds
 from acreage.record import Record
 
 # Tiles and slices of one pass are minutes apart; the next satellite comes 50 minutes later.
 _ONE_PASS = timedelta(minutes=20)
+
+
+class Acquisition(Record):
+    name: str
+    time: datetime  # UTC
+    baseline: float = 0
+    generated: str = ""
+    orbit: str = ""  # tells apart the passes of a day that have no clock time
 
 
 class Band(Record):
@@ -24,20 +33,17 @@ class Band(Record):
     offset: float = 0
 
 
-class Scene(Record):
-    name: str
-    time: datetime  # UTC
+class Scene(Acquisition):
     bounds: Bounds  # in the grid's CRS
     bands: dict[str, Band]
-    baseline: float = 0
-    generated: str = ""
-    direction: str = ""  # of the orbit; tells apart two passes of a day that have no clock time
-    decibels: bool = False
+    units: RadarUnits = "linear"
     levels: dict[str, float] = Field({})  # radar: its pass's brightness within its period
+    merged: int = 1  # the passes that a server has composited into it
 
 
 # Scenes of one overflight, the preferred copy first.
 Pass: TypeAlias = list[Scene]
+Acquired = TypeVar("Acquired", bound=Acquisition)
 
 
 class SceneList(Record):
@@ -48,18 +54,22 @@ class SceneList(Record):
         return [band for band in wanted if any(band in scene.bands for scene in self.scenes)]
 
     def passes(self, period: Period) -> list[Pass]:
-        scenes = [scene for scene in self.scenes if period.holds(scene.time.date())]
-        scenes.sort(key=lambda scene: (scene.direction, scene.time))
-        passes: list[Pass] = []
-        for _, alike in groupby(scenes, key=lambda scene: scene.direction):
-            first, *rest = alike
-            passes.append([first])
-            for scene in rest:
-                if scene.time - passes[-1][-1].time > _ONE_PASS:
-                    passes.append([])
-                passes[-1].append(scene)
-        return [sorted(copies, key=_preference, reverse=True) for copies in passes]
+        return passes_in(period, self.scenes)
 
 
-def _preference(scene: Scene) -> tuple[float, str, str]:
+def passes_in(period: Period, scenes: Iterable[Acquired]) -> list[list[Acquired]]:
+    held = [scene for scene in scenes if period.holds(scene.time.date())]
+    held.sort(key=lambda scene: (scene.orbit, scene.time))
+    passes: list[list[Acquired]] = []
+    for _, alike in groupby(held, key=lambda scene: scene.orbit):
+        first, *rest = alike
+        passes.append([first])
+        for scene in rest:
+            if scene.time - passes[-1][-1].time > _ONE_PASS:
+                passes.append([])
+            passes[-1].append(scene)
+    return [sorted(copies, key=_preference, reverse=True) for copies in passes]
+
+
+def _preference(scene: Acquisition) -> tuple[float, str, str]:
     return scene.baseline, scene.generated, scene.name

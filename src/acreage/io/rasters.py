@@ -62,17 +62,30 @@ def sample_pixels(raster: Any) -> Array:
     )
     patches = [raster.read(window=(r, c)) for r in sorted(rows) for c in sorted(cols)]
     values = _blanked(np.hstack([patch.reshape(raster.count, -1) for patch in patches]), raster)
-    if not values.any():
-        # The data may lie in a corner, as at the edge of a swath.
-        values = _blanked(
-            raster.read(out_shape=(raster.count, 128, 128)).reshape(raster.count, -1), raster
-        )
-    return values
+    # The data may lie in a corner, as at the edge of a swath.
+    return values if values.any() else thinned_pixels(raster)
+
+
+def thinned_pixels(raster: Any) -> Array:
+    """Pixels from all over each band, [band, pixel]; 0 is no data."""
+    values = raster.read(out_shape=(raster.count, 128, 128))
+    return _blanked(values.reshape(raster.count, -1), raster)
+
+
+def _nodata(raster: Any) -> float:
+    # openEO marks no data so in NetCDF without declaring it, and GDAL then reports a default.
+    if (
+        raster.driver == "netCDF"
+        and raster.dtypes[0] == "uint16"
+        and "_FillValue" not in raster.tags(1)
+    ):
+        return 65535
+    return raster.nodata or 0
 
 
 def _blanked(values: Array, raster: Any) -> Array:
-    if raster.nodata:
-        values[values == raster.nodata] = 0
+    if nodata := _nodata(raster):
+        values[values == nodata] = 0
     if values.dtype.kind == "f":
         values[~np.isfinite(values)] = 0
     return values
@@ -152,6 +165,6 @@ def _warped(raster: Any, grid: Grid, classes: bool, smooth: bool) -> WarpedVRT:
         width=grid.width,
         height=grid.height,
         resampling=Resampling.average if finer and not classes else otherwise,
-        src_nodata=0 if raster.nodata is None else raster.nodata,
+        src_nodata=_nodata(raster),
         tolerance=0.01,
     )

@@ -43,18 +43,32 @@ def write_tile(
     path: Path, grid: Grid, extent: Window, bands: Sequence[str], dtype: str
 ) -> Iterator[TileWriter]:
     """A GeoTIFF with named bands, in which 0 is no data."""
+    with write_geotiff(path, grid.crs, grid.transform(extent), extent, bands, dtype) as out:
+        yield out
+
+
+@contextmanager
+def write_geotiff(
+    path: Path,
+    crs: Any,
+    transform: Any,
+    extent: Window,
+    bands: Sequence[str],
+    dtype: str,
+    nodata: float = 0,
+) -> Iterator[TileWriter]:
     with atomic(path) as draft:
         with rasterio.open(
             draft,
             "w",
             driver="GTiff",
-            crs=grid.crs,
-            transform=grid.transform(extent),
+            crs=crs,
+            transform=transform,
             height=extent.height,
             width=extent.width,
             count=len(bands),
             dtype=dtype,
-            nodata=0,
+            nodata=nodata,
             tiled=True,
             blockxsize=BLOCK_PX,
             blockysize=BLOCK_PX,

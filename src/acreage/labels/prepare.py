@@ -10,7 +10,7 @@ from acreage.io import tables
 from acreage.labels.dealing import WITHHELD
 from acreage.labels.parcels import read_drawn, read_reference
 from acreage.labels.samples import classify_labels, read_samples, within_region
-from acreage.labels.series import read_series, series_columns
+from acreage.labels.series import dated_columns, numbered_columns, read_series
 from acreage.labels.split import assign_folds, chosen_folds, overlapping
 from acreage.labels.store import LabelSummary
 from acreage.plan.settings import SplitLabels
@@ -50,8 +50,12 @@ def _samples(job: SplitLabels, notes: list[str]) -> tuple[gpd.GeoDataFrame, list
     source = job.samples
     assert source
     path, rows = source.path, read_samples(source)
-    ready = bool(series_columns(list(rows.columns)))
-    if not ready and not (job.periods and job.region):
+    columns = dated_columns(rows, path)
+    # Where samples can be looked up in imagery, undated bands are only their attributes.
+    if not columns and not (job.has_imagery and rows.geometry.notna().all()):
+        columns = numbered_columns(rows, path, job.periods)
+    ready = bool(columns)
+    if not ready and not job.has_imagery:
         remedy = "Add sentinel2 or sentinel1, with a region and a season."
         raise InputError(path, "has no BAND_YYYYMMDD columns, and there is no imagery", remedy)
     if others := set(rows.geom_type.dropna()) - {"Point", "MultiPoint", "Polygon", "MultiPolygon"}:
@@ -77,9 +81,9 @@ def _samples(job: SplitLabels, notes: list[str]) -> tuple[gpd.GeoDataFrame, list
         parts = tables.column(rows, job.split.column, path, "split.column")
         samples["fold"] = chosen_folds(parts, job.split.folds, path)
     if ready:
-        series = read_series(rows, path, job.max_gap_days)
+        series = read_series(rows, columns, path, job.max_gap_days)
         foreign = {undated(layer)[1] for layer in series} - {p.label for p in job.periods}
-        if job.periods and foreign:
+        if job.has_imagery and foreign:
             found = f"has dates on which no period of the season starts: {some(sorted(foreign))}"
             raise InputError(path, found, "Set season.periods to the table's periods.")
         samples = samples.join(series)

@@ -5,6 +5,7 @@ from pathlib import Path
 import geopandas as gpd
 import pandas as pd
 import pyproj
+import shapely
 
 from acreage.config.crops import Samples
 from acreage.crops.codes import MAX_CLASSES
@@ -12,7 +13,7 @@ from acreage.errors import InputError, reading, some
 from acreage.grid import Region
 from acreage.io import tables
 from acreage.io.vectors import check_degrees, read_vector
-from acreage.labels.series import series_columns
+from acreage.labels.series import band_columns
 
 
 def read_samples(source: Samples) -> gpd.GeoDataFrame:
@@ -23,8 +24,10 @@ def read_samples(source: Samples) -> gpd.GeoDataFrame:
     table = tables.read_table(path)
     x = source.x_column or tables.find_column(table, "lon", "longitude", "lng", "long", "x")
     y = source.y_column or tables.find_column(table, "lat", "latitude", "y")
+    if ".geo" in table and not source.x_column:
+        return _from_earth_engine(table, path)
     if not (x and y):
-        if series_columns(list(table.columns)):
+        if band_columns(table):
             return gpd.GeoDataFrame(table, geometry=[None] * len(table), crs=source.crs)
         found = f"has neither coordinates nor BAND_YYYYMMDD columns, but {some(table.columns)}"
         raise InputError(path, found, "Name its coordinates in x_column and y_column.")
@@ -37,6 +40,16 @@ def read_samples(source: Samples) -> gpd.GeoDataFrame:
         frame = gpd.GeoDataFrame(table, geometry=gpd.points_from_xy(east, north), crs=source.crs)
     check_degrees(frame, path)
     return frame
+
+
+def _from_earth_engine(table: pd.DataFrame, path: Path) -> gpd.GeoDataFrame:
+    """Its tables hold GeoJSON in degrees, which is empty unless geometries were asked for."""
+    with reading(path, "Export it again.", shapely.errors.GEOSException):
+        shapes = shapely.from_geojson(table.pop(".geo").to_numpy(object, na_value=None))
+    shapes[shapely.is_empty(shapes)] = None
+    if shapely.is_missing(shapes).any() and not band_columns(table):
+        raise InputError(path, "has rows with no shape in .geo", "Export with `geometries: true`.")
+    return gpd.GeoDataFrame(table, geometry=shapes, crs=4326)
 
 
 def within_region(

@@ -57,6 +57,8 @@ def export(
 
 
 def _quantise(folder: Path, calibration: Array) -> None:
+    # NNCF imports PyTorch's extension builder, which warns of a missing CUDA.
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)
     import nncf
     import openvino
 

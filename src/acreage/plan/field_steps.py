@@ -60,6 +60,11 @@ def field_steps(
     else:
         checkpoint = fields.model if is_checkpoint(fields.model) else None
         if fields.origin == "training":
+            if not fields.training.start_from:
+                yield (
+                    "fetch_encoder",
+                    s.FetchEncoder(architecture=fields.method, network=fields.network),
+                )
             yield (
                 "train_fields",
                 s.TrainFields(

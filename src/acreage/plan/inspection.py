@@ -1,8 +1,10 @@
 """Opening every input before any job starts."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from acreage.errors import InputError, Problems, some
+from acreage.imagery.scenes import Acquisition, passes_in
 from acreage.plan import settings as s
 from acreage.record import Record
 
@@ -17,15 +19,24 @@ def inspect(steps: dict[str, Record]) -> list[str]:
     return lines
 
 
+def describe_passes(job: s.FromSources, scenes: Sequence[Acquisition], where: str) -> list[str]:
+    counts = (f"  {period}: {len(passes_in(period, scenes))}" for period in job.periods)
+    return [f"Sentinel-{2 if job.optical else 1} passes {where}", *counts]
+
+
 def _inspect(job: Record) -> list[str]:
     notes: list[str] = []
     match job:
-        case s.ListScenes():
+        case s.ListScenes() if job.sources:
             from acreage.imagery.local import find_scenes
 
-            found = find_scenes([*job.optical, *job.radar], job.periods, job.region)
-            counts = (f"  {period}: {len(found.passes(period))}" for period in job.periods)
-            return [f"Sentinel-{2 if job.optical else 1} passes", *counts, *found.notes]
+            found = find_scenes(job.sources, job.periods, job.region)
+            return [*describe_passes(job, found.scenes, "on disk"), *found.notes]
+        case s.FetchScenes():
+            from acreage.imagery.remote import wanted_bands
+
+            for source in job.sources:
+                wanted_bands(source)
         case s.SplitLabels():
             from acreage.labels.prepare import prepare_labels
 

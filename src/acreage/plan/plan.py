@@ -8,7 +8,7 @@ from acreage.config.base import named_paths
 from acreage.errors import InputError, Problems
 from acreage.grid import Tiling
 from acreage.plan.fingerprint import code_version, digest, listing
-from acreage.plan.settings import FINAL, PredictFields, Tiled
+from acreage.plan.settings import FINAL, PredictFields, SearchScenes, Tiled
 from acreage.plan.steps import resolve, scored_chains
 from acreage.record import Record
 
@@ -19,28 +19,20 @@ class Plan(Record):
     field_tiles: list[str]
     scored_chains: list[str]
     keys: dict[str, str]  # by step
+    connections: int
     model: Path | None
     simulation: Path | None
 
     @classmethod
     def of(cls, config: Config, tiling: Tiling | None, steps: dict[str, Record]) -> Self:
         fields, predicting = steps.get("index_tiles.fields"), steps.get("predict_fields")
-        keys = {
-            step: digest(
-                [
-                    settings.model_dump_json(),
-                    code_version(f"acreage.cli.{step.partition('.')[0]}"),
-                    *(file for path in user_files(config, settings) for file in listing(path)),
-                ]
-            )
-            for step, settings in steps.items()
-        }
         return cls(
             results=config.results,
             tiles=tiling.tiles if tiling else [],
             field_tiles=fields.tiling.tiles if isinstance(fields, Tiled) else [],
             scored_chains=scored_chains(config) if "split_labels" in steps else [],
-            keys=keys,
+            keys={step: _key(config, step, settings) for step, settings in steps.items()},
+            connections=config.fetch.connections,
             model=predicting.model if isinstance(predicting, PredictFields) else None,
             simulation=config.simulation.folder if config.simulation else None,
         )
@@ -55,6 +47,10 @@ class Plan(Record):
     def settings(self, step: str) -> Path:
         """A rule's first input. A new key is a new file, which is newer than the rule's outputs."""
         return self.work / "settings" / f"{step}-{self.keys.get(step, 'unused')}.json"
+
+    def saved_search(self, sensor: str) -> Path:
+        """Each search has its own file, so none is ever overwritten."""
+        return self.results / "scenes" / f"{sensor}-{self.keys[f'search_scenes.{sensor}']}.json"
 
     def when(self, step: str, files: object) -> object:
         """`files` if the run has this step, else none."""
@@ -75,9 +71,21 @@ class Plan(Record):
         return [sensor for sensor in ("optical", "radar") if self.has(f"composite_{sensor}")]
 
     @property
+    def fetched_sensors(self) -> list[str]:
+        return [sensor for sensor in self.sensors if self.has(f"fetch_scenes.{sensor}")]
+
+    @property
     def chains(self) -> list[str]:
         """Those that are scored, then the one that makes the map."""
         return list(dict.fromkeys([*self.scored_chains, FINAL]))
+
+
+def _key(config: Config, step: str, settings: Record) -> str:
+    if isinstance(settings, SearchScenes):  # its result outlives any version of the code
+        return digest([settings.model_dump_json(exclude_defaults=True)])
+    code = code_version(f"acreage.cli.{step.partition('.')[0]}")
+    files = [file for path in user_files(config, settings) for file in listing(path)]
+    return digest([settings.model_dump_json(), code, *files])
 
 
 def _is_of_fields(layer: str) -> bool:

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
+from pydantic import Field
+
 from acreage.config import Simulation
 from acreage.config.crops import Features, ForestGrid, Samples, Selection, Vote
 from acreage.config.fields import Delineation, FieldLabels, Images, Mask, Mrs, Parcels, Reference
-from acreage.config.imagery import OpticalSource, RadarSource
+from acreage.config.imagery import OpticalSource, RadarSource, Sensor, Service, Source
 from acreage.config.network import Architecture, NetworkInput, NetworkShape, Prediction, Training
 from acreage.config.season import Period
 from acreage.config.split import Split
-from acreage.grid import Region, Tiling
+from acreage.grid import Bounds, Region, Tiling
 from acreage.record import Record
 
 FINAL = "final"  # the chain of models that makes the map
@@ -21,11 +23,36 @@ class Simulate(Record):
     simulation: Simulation
 
 
-class ListScenes(Record):
+class SearchScenes(Record):
+    sensor: Sensor
+    services: list[Service]
+    degrees: Bounds
+    season: Period
+
+
+class FromSources(Record):
     region: Region
     periods: list[Period]
-    optical: list[OpticalSource]
-    radar: list[RadarSource]
+    optical: list[OpticalSource] = Field([])
+    radar: list[RadarSource] = Field([])
+
+    @property
+    def sources(self) -> list[Source]:
+        return [*self.optical, *self.radar]
+
+
+class FetchScenes(FromSources):
+    masked_classes: list[int] = Field([])
+    statistic: str | None = None  # if the server makes the composites
+
+
+class ListScenes(FromSources):
+    fetched: bool
+
+
+class FetchEncoder(Record):
+    architecture: Architecture
+    network: NetworkShape
 
 
 class LevelRadar(Record):
@@ -54,6 +81,7 @@ class CompositeRadar(Composite):
 class SplitLabels(Record):
     region: Region | None
     periods: list[Period]
+    has_imagery: bool
     samples: Samples | None
     legend: dict[str, list[str]]
     max_gap_days: int

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from acreage.config import Config
 from acreage.config.fields import Reference
-from acreage.config.season import Period
 from acreage.grid import Tiling
 from acreage.plan import settings as s
 from acreage.plan.field_steps import field_steps
+from acreage.plan.imagery_steps import imagery_steps
 from acreage.record import Record
 
 
@@ -31,7 +31,8 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
             "split_labels",
             s.SplitLabels(
                 region=region,
-                periods=periods,
+                periods=config.season.divide() if config.season else [],
+                has_imagery=has_imagery,
                 samples=crops.samples if crops else None,
                 legend=crops.groups() if crops else {},
                 max_gap_days=config.composites.max_gap_days,
@@ -71,7 +72,7 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
         return
 
     yield "index_tiles.crops", s.Tiled(tiling=tiling)
-    yield from _imagery(config, tiling, periods)
+    yield from imagery_steps(config, tiling, periods)
     if fields:
         yield from field_steps(config, fields, tiling, periods)
     if crops and has_imagery:
@@ -85,40 +86,3 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
             yield "vote", s.VoteFields(vote=config.vote)
     if fields or (crops and has_imagery):
         yield "write_map", s.WriteMap(region=tiling.region)
-
-
-def _imagery(config: Config, tiling: Tiling, periods: list[Period]) -> Iterator[tuple[str, Record]]:
-    region, chosen = tiling.region, config.composites
-    if config.simulation and config.season:
-        season = Period(start=config.season.start, end=config.season.end)
-        yield "simulate", s.Simulate(region=region, season=season, simulation=config.simulation)
-    if config.sentinel2:
-        yield (
-            "list_scenes.optical",
-            s.ListScenes(region=region, periods=periods, optical=config.sentinel2, radar=[]),
-        )
-        yield (
-            "composite_optical",
-            s.CompositeOptical(
-                tiling=tiling,
-                periods=periods,
-                max_gap_days=chosen.max_gap_days,
-                statistic=chosen.statistic,
-                masked_classes=chosen.masked_classes,
-            ),
-        )
-    if config.sentinel1:
-        yield (
-            "list_scenes.radar",
-            s.ListScenes(region=region, periods=periods, optical=[], radar=config.sentinel1),
-        )
-        yield "level_radar", s.LevelRadar(region=region, periods=periods)
-        yield (
-            "composite_radar",
-            s.CompositeRadar(
-                tiling=tiling,
-                periods=periods,
-                max_gap_days=chosen.max_gap_days,
-                speckle_window_px=chosen.speckle_window_px,
-            ),
-        )

@@ -1,0 +1,1 @@
+"""Composites made by Google Earth Engine."""
