@@ -19,6 +19,7 @@ rule all:
     input:
         RESULTS / "accuracy.json",
         SEARCHES,
+        expand(RESULTS / "mosaics/{window}.vrt", window=PLAN.mosaics),
         PLAN.when("write_map", RESULTS / "map.gpkg"),
         PLAN.when("classify", RESULTS / "crops_pixel.tif"),
         PLAN.when("vote", RESULTS / "crops_voted.tif"),
@@ -27,6 +28,7 @@ rule all:
 include: "workflow/rules/common.smk"
 include: "workflow/rules/fetch.smk"
 include: "workflow/rules/imagery.smk"
+include: "workflow/rules/mosaics.smk"
 include: "workflow/rules/crops.smk"
 include: "workflow/rules/fields.smk"
 include: "workflow/rules/products.smk"

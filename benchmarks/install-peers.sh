@@ -2,10 +2,10 @@
 # The peers that do not fit in the project's environment. Needs Debian or Ubuntu.
 set -euo pipefail
 
-if ! type -P otbcli_HaralickTextureExtraction time >/dev/null; then
+if ! type -P otbcli_HaralickTextureExtraction gdal_pansharpen.py time >/dev/null; then
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
     $as_root apt-get update -qq
-    $as_root apt-get install -y -qq --no-install-recommends otb-bin time
+    $as_root apt-get install -y -qq --no-install-recommends gdal-bin otb-bin python3-gdal time
 fi
 
 # ftw-tools needs Python 3.12 or later, and a PyTorch of its own.

@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 
 from acreage import PROJECT
+from acreage.compute import threads
 from acreage.config.base import Area
 from acreage.io.areas import read_area
 
@@ -38,8 +39,8 @@ METHODS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 
 def seconds_for(target: Path, config: Path) -> int:
     start = time.perf_counter()
-    command = [sys.executable, "-m", "snakemake", target, "--cores", "2", "--configfile", config]
-    subprocess.run([*command, "--quiet", "all"], cwd=PROJECT, check=True)
+    command = [sys.executable, "-m", "snakemake", target, "--configfile", config]
+    subprocess.run([*command, f"--cores={threads()}", "--quiet", "all"], cwd=PROJECT, check=True)
     return round(time.perf_counter() - start)
 
 
@@ -53,6 +54,7 @@ def run(name: str) -> dict[str, Any]:
     read_area(Area(path=[PROJECT / config["region"]])).to_file(MASK)
     model = results / "models/final" / ("mrs.json" if name.startswith("mrs") else "fields")
     timings = {
+        "cores": threads(),
         "train_s": seconds_for(model, file),
         "map_s": seconds_for(results / "map.gpkg", file),
     }

@@ -23,6 +23,11 @@ season:
 sentinel2: results/demo/simulated/sentinel2 # SAFE folders or zips, or dated GeoTIFFs
 sentinel1: results/demo/simulated/sentinel1 # terrain-corrected GeoTIFFs, in dB or linear
 
+mosaics: # fields are found in the first
+  gaofen: results/demo/simulated/gaofen # GF-2 or GF-6 L1A products, as .tar.gz or unpacked
+  windows:
+    spring: { start: 2022-04-01, end: 2022-05-31 }
+
 crops:
   samples:
     path: results/demo/simulated/samples.csv # points, polygons or a table
@@ -41,9 +46,9 @@ fields:
   labels: # to train a network; with fields of your own, give `parcels` instead
     parcels: results/demo/simulated/parcels.gpkg
     complete: true # every field in the region is drawn
+  tile_size_px: 640
   network: # narrower than the default, and trained for less, for a quick demo
     width: 12
   training:
-    steps: 600
-  prediction:
-    window_px: 256
+    steps: 500
+    boundary_px: 1.5

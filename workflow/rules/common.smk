@@ -12,6 +12,8 @@ SIMULATION = PLAN.simulation or []
 wildcard_constraints:
     tile=r"r\d+c\d+",
     chain=r"final|fold\d+",
+    window="[a-z0-9_]+",
+    scene="[0-9a-f]+",
     sensor="optical|radar",
     extension="tif|npz|parquet",
 

@@ -1,6 +1,7 @@
 # Field polygons: from the user's parcels, from a network, or by multiresolution segmentation.
 
-IMAGE = WORK / ("images.json" if PLAN.has("list_images") else "optical/tif.index")
+FIELD_TILES = PLAN.tiles_of("outlines")
+IMAGE = WORK / PLAN.field_image
 MODEL = PLAN.model or (IMPORTED if PLAN.has("import_model") else RESULTS / "models/{chain}/fields")
 
 
@@ -9,7 +10,7 @@ rule partition_parcels:
         settings=PLAN.settings("partition_parcels"),
         simulation=SIMULATION,
     output:
-        expand(WORK / "parcels/{tile}.parquet", tile=PLAN.field_tiles),
+        expand(WORK / "parcels/{tile}.parquet", tile=FIELD_TILES),
     log:
         LOGS / "partition_parcels.log",
     conda:
@@ -80,7 +81,7 @@ rule predict_fields:
         LOGS / "predict_fields/{chain}/{tile}.log",
     conda:
         ENVIRONMENT
-    threads: max(1, 4 // max(len(PLAN.field_tiles), 1))
+    threads: max(1, 4 // max(len(FIELD_TILES), 1))
     params:
         inputs=options,
     shell:

@@ -1,5 +1,6 @@
 # The assessment, and the files that users open.
 
+LAYOUTS = expand(rules.lay_out_mosaic.output, window=PLAN.mosaics)
 FINAL_FIELDS = (WORK / "final/votes" if PLAN.has("vote") else OUTLINES) / "parquet.index"
 
 
@@ -9,6 +10,7 @@ rule assess:
         labels=PLAN.when("split_labels", rules.split_labels.output),
         scenes=expand(rules.list_scenes.output, sensor=PLAN.sensors),
         composites=COMPOSITES,
+        layouts=LAYOUTS,
         forests=PLAN.when("train_forest", expand(rules.train_forest.output, chain=PLAN.chains)),
         classes=PLAN.when("classify", expand(WORK / "{chain}/classes/tif.index", chain=PLAN.chains)),
         votes=PLAN.when("vote", expand(WORK / "{chain}/votes/parquet.index", chain=PLAN.chains)),
@@ -65,6 +67,7 @@ rule write_map:
     input:
         settings=PLAN.settings("write_map"),
         accuracy=rules.assess.output,
+        layouts=LAYOUTS,
         fields=expand(FINAL_FIELDS, chain="final") if PLAN.has_fields else [],
     output:
         RESULTS / "map.gpkg",

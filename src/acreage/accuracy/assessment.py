@@ -56,11 +56,15 @@ class CropTally:
 
 
 def field_scores(
-    parcels: Array, tests: dict[Path, Array], complete: shapely.Geometry | None, region: Region
+    parcels: Array,
+    tests: dict[Path, Array],
+    complete: shapely.Geometry | None,
+    region: Region,
+    unseen: shapely.Geometry,
 ) -> dict[str, Any]:
     """`tests` gives, for the index of each chain's fields, which parcels score them. A parcel is
-    cut to the region, as fields are, and counts if most of it is inside."""
-    inside = shapely.intersection(parcels, region.outline)
+    cut to what the imagery shows of the region, as fields are, and counts if that is most of it."""
+    inside = shapely.intersection(parcels, region.outline - unseen)
     kept = 2 * shapely.area(inside) > shapely.area(parcels)
     tally = ObjectTally(inside[kept], complete)
     for index, tested in tests.items():

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import shapely
 
 from acreage import __version__
 from acreage.accuracy.areas import mapped_hectares
@@ -18,6 +19,7 @@ from acreage.io.atomic import atomic
 from acreage.io.tiles import Mosaic
 from acreage.labels.parcels import read_reference
 from acreage.labels.store import Labels
+from acreage.mosaics.layout import Layout
 from acreage.plan.settings import Assess
 
 
@@ -29,6 +31,7 @@ def main(
     classes: Many,
     votes: Many,
     outlines: Many,
+    layouts: Many,
     out: Out,
     labels: OptionalIn = None,
 ) -> None:
@@ -41,6 +44,8 @@ def main(
         imagery[sensor], gaps = describe_coverage(sensor, found, Mosaic(index), job.periods)
         report(gaps)
         notes += found.notes + gaps
+    mosaics = dict(zip(job.mosaics, map(Layout.load, layouts), strict=True))
+    notes += dict.fromkeys(note for layout in mosaics.values() for note in layout.notes)
     if known and forests:
         crops = _crops(job, known, forests, classes, votes)
         notes += crops.pop("notes")
@@ -53,8 +58,9 @@ def main(
         else:
             parcels = read_reference(drawn, job.region)
             tests = {outlines[-1]: np.ones(len(parcels), bool)}
+        unseen = mosaics[job.field_mosaic].unseen if job.field_mosaic else shapely.Polygon()
         complete = complete_area(drawn, job.region)
-        fields = field_scores(parcels.geometry.to_numpy(), tests, complete, job.region)
+        fields = field_scores(parcels.geometry.to_numpy(), tests, complete, job.region, unseen)
     if job.tuned_on_test:
         notes.append("MRS was tuned on the very parcels that score it, so its scores flatter it.")
     accuracy = {
@@ -66,6 +72,7 @@ def main(
         "crops": crops,
         "fields": fields,
         "imagery": imagery,
+        "mosaics": {name: layout.summary for name, layout in mosaics.items()},
     }
     with atomic(out) as draft:
         draft.write_text(json.dumps(accuracy, indent=1, ensure_ascii=False), encoding="utf-8")

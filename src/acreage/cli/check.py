@@ -13,7 +13,7 @@ def main(config: Path) -> None:
     chosen = read_config(config)
     tiling, steps = resolve_steps(chosen)
     lines = inspect(inspectable(chosen, steps))
-    plan = Plan.of(chosen, tiling, steps)
+    plan = Plan.of(chosen, steps)
     for sensor in plan.fetched_sensors:
         searching, fetching = steps[f"search_scenes.{sensor}"], steps[f"fetch_scenes.{sensor}"]
         assert isinstance(searching, SearchScenes)

@@ -7,4 +7,4 @@ from acreage.plan.settings import Simulate
 def main(settings: Settings, out: Out) -> None:
     job = Simulate.load(settings)
     with atomic(out) as draft:
-        write_simulation(draft, job.region.grid, job.season, job.simulation.seed)
+        write_simulation(draft, job.region.grid, job.season, job.simulation.seed, job.gaofen)

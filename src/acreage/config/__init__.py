@@ -9,8 +9,9 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from acreage.config.base import Area, OneOrMore, Section, UserPath
 from acreage.config.crops import Crops, Vote
-from acreage.config.fields import Fields
+from acreage.config.fields import Fields, Images
 from acreage.config.imagery import Composites, Fetch, OpticalSource, RadarSource, Source
+from acreage.config.mosaics import Mosaics
 from acreage.config.season import Season
 from acreage.config.split import Split
 from acreage.errors import InputError, reading
@@ -39,12 +40,23 @@ class Config(Section):
     sentinel1: OneOrMore[RadarSource] = Field([])
     fetch: Fetch = Fetch()
     composites: Composites = Composites()
+    mosaics: Mosaics | None = None
     crops: Crops | None = None
     fields: Fields | None = None
     split: Split = Split()
     vote: Vote = Vote()
     seed: int = Field(0, ge=0, lt=2**31)
     simulation: Simulation | None = None
+
+    @property
+    def field_images(self) -> Images | None:
+        """What fields are found in, if not the composites: by default, the first mosaic."""
+        fields = self.fields
+        if not fields or fields.parcels:
+            return None
+        if fields.images or fields.ftw_model or not self.mosaics:
+            return fields.images
+        return Images(mosaic=next(iter(self.mosaics.windows)))
 
     @field_validator("region", mode="before")
     @classmethod
@@ -72,14 +84,19 @@ class Config(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         imagery = self.sentinel2 or self.sentinel1
-        if not (imagery or self.crops or self.fields):
+        if not (imagery or self.crops or self.fields or self.mosaics):
             raise ValueError("there is nothing to do; add sentinel2, crops or fields")
-        if (imagery or self.fields or self.simulation) and self.region is None:
+        if (imagery or self.fields or self.mosaics or self.simulation) and self.region is None:
             raise ValueError("`region` is missing; give a vector file or a bounding box")
         if (imagery or self.simulation) and self.season is None:
             raise ValueError("`season` is missing; give its start and end")
-        if self.fields and not (self.fields.parcels or self.fields.images or self.sentinel2):
-            raise ValueError("finding fields needs imagery; add sentinel2 or fields.images")
+        if self.fields and not (self.fields.parcels or self.field_images or self.sentinel2):
+            raise ValueError(
+                "finding fields needs imagery; add sentinel2, mosaics or fields.images"
+            )
+        windows = list(self.mosaics.windows) if self.mosaics else []
+        if (images := self.field_images) and images.mosaic and images.mosaic not in windows:
+            raise ValueError(f"there is no mosaic {images.mosaic!r} in mosaics.windows")
         if self.fields and self.crops and not imagery:
             raise ValueError("voting crops in fields needs imagery; add sentinel2 or sentinel1")
         return self

@@ -20,10 +20,22 @@ class Mask(VectorFile):
 
 
 class Images(Section):
-    path: OneOrMore[UserPath]
+    path: OneOrMore[UserPath] = Field([])
+    mosaic: str | None = None
+    eight_bit: bool = False
     bands: list[str] | None = None
     pixel_size_m: float | None = Field(None, ge=0.05, le=100)
     standardise_each: bool = False
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if bool(self.path) == bool(self.mosaic):
+            raise ValueError("give either `path` or `mosaic`")
+        if (self.bands or self.standardise_each) if self.mosaic else self.eight_bit:
+            raise ValueError(
+                "`eight_bit` is for a mosaic; `bands` and `standardise_each` for files"
+            )
+        return self
 
 
 class Reference(Section):

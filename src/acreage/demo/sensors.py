@@ -81,6 +81,10 @@ class Ground:
         image[:, cloud] = 0.55 + 0.1 * height[cloud].clip(-2, 3)
         return image, np.select([cloud, shadow], [9, 3], classes)
 
+    def colours(self, day: date) -> Array:
+        """Blue, green, red and near infrared of the roads, and then of each patch."""
+        return self._seen(day, slice(10))[[0, 1, 2, 6]]
+
     def radar(self, day: date, gain_db: float) -> Array:
         """VV and VH as power, with speckle."""
         power = self._pixels(10 ** ((self._seen(day, slice(10, 12)) + gain_db) / 10))

@@ -5,9 +5,12 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from acreage.config.season import Period
+from acreage.demo.deliveries import planned
 from acreage.demo.formats import write_raster, write_safe
+from acreage.demo.gaofen import Sight, with_cloud, write_delivery
 from acreage.demo.landscape import make_landscape, survey
 from acreage.demo.sensors import Ground
 from acreage.grid import Grid
@@ -20,7 +23,9 @@ surveyed these points or drew these parcels. truth.gpkg is the land cover behind
 """
 
 
-def write_simulation(folder: Path, grid: Grid, season: Period, seed: int) -> None:
+def write_simulation(
+    folder: Path, grid: Grid, season: Period, seed: int, gaofen: bool = False
+) -> None:
     random = np.random.default_rng(seed)
     landscape = make_landscape(grid, random)
     folder.mkdir()
@@ -50,6 +55,15 @@ def write_simulation(folder: Path, grid: Grid, season: Period, seed: int) -> Non
         values = (power if number % 2 else 10 * np.log10(power)).astype(np.float32)
         path = folder / f"sentinel1/S1A_IW_{day:%Y%m%d}T102910_RTC_SIMULATED.tif"
         write_raster(path, values, grid, RADAR, nodata=np.nan, tiled=True)
+
+    # Each is off by its own amount, and has a cloud that the other sees past.
+    for plan, side in zip(planned(grid, season) if gaofen else [], (1, -1), strict=False):
+        sight = Sight(landscape.cover.geometry.to_numpy(), ground.colours(plan.day))
+        spot = grid.from_pixels(shapely.Point((0.5 + 0.25 * side) * grid.width, 0.7 * grid.height))
+        radius_m = 0.04 * grid.width * grid.pixel_size_m
+        write_delivery(
+            folder / "gaofen", plan, grid, with_cloud(sight, spot, radius_m), (20 * side, 15)
+        )
 
 
 def _days(season: Period, first: int, step: int) -> list[date]:

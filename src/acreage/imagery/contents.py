@@ -77,7 +77,7 @@ def _layer_names(raster: Any, path: Path, source: Source) -> list[str]:
     if any(map(band_in, described)) or raster.dtypes[0] == "uint8":  # 8 bits: a preview
         return described
     if given and raster.count % len(given) == 0:
-        return given * (raster.count // len(given))
+        return given * int(raster.count // len(given))
     remedy = "List them in order under `bands` for its source, as [B02, B03, B04, B08]."
     raise InputError(path, f"has {raster.count} bands, none with a name we know", remedy)
 

@@ -15,7 +15,7 @@ from acreage.io.rasters import footprint, open_raster, rasters_in, read_last_pix
 from acreage.record import Record
 
 Units: TypeAlias = Literal["reflectance", "8-bit", "standardised"]
-_MOST_ENLARGEMENT = 3
+MOST_ENLARGEMENT = 3
 
 
 class ImageFile(Record):
@@ -35,10 +35,10 @@ class ImageList(Record):
 def native_pixel_size_m(images: Images, grid: Grid) -> float:
     """Of the first image."""
     with open_raster(rasters_in(images.path)[0]) as raster:
-        return _pixel_size_m(raster, grid)
+        return pixel_size_m(raster, grid)
 
 
-def _pixel_size_m(raster: Any, grid: Grid) -> float:
+def pixel_size_m(raster: Any, grid: Grid) -> float:
     left, bottom, right, top = footprint(raster, grid)
     measured = ((right - left) * (top - bottom) / (raster.width * raster.height)) ** 0.5
     in_metres = raster.crs.is_projected and abs(raster.res[0] / measured - 1) < 0.1
@@ -47,7 +47,7 @@ def _pixel_size_m(raster: Any, grid: Grid) -> float:
 
 def list_images(images: Images, region: Region) -> ImageList:
     """All of them, since labels may lie outside the region."""
-    described = [_describe(path, images, region.grid) for path in rasters_in(images.path)]
+    described = [describe_image(path, images, region.grid) for path in rasters_in(images.path)]
     files = [file for file, _ in described]
     first, units = described[0]
     for file, own in described:
@@ -61,10 +61,10 @@ def list_images(images: Images, region: Region) -> ImageList:
     return ImageList(units=units, files=files)
 
 
-def _describe(path: Path, images: Images, grid: Grid) -> tuple[ImageFile, Units]:
+def describe_image(path: Path, images: Images, grid: Grid) -> tuple[ImageFile, Units]:
     with open_raster(path) as raster:
         read_last_pixel(raster)
-        if (native := _pixel_size_m(raster, grid)) > _MOST_ENLARGEMENT * grid.pixel_size_m:
+        if (native := pixel_size_m(raster, grid)) > MOST_ENLARGEMENT * grid.pixel_size_m:
             found = f"has {native:g} m pixels, too coarse for work at {grid.pixel_size_m:g} m"
             raise InputError(path, found, "Give finer images, or a model for this pixel size.")
         bands = _band_names(raster, path, images.bands)

@@ -16,10 +16,12 @@ from acreage.arrays import Array
 from acreage.errors import InputError, reading
 from acreage.grid import Bounds, Grid, Window
 
-_DAMAGED = "It may be truncated or damaged: fetch it again, or move it out of the folder."
+DAMAGED = "It may be truncated or damaged: fetch it again, or move it out of the folder."
 
 
 def is_raster(path: Path) -> bool:
+    if path.suffix.lower() in ("", ".dat", ".bsq", ".bil", ".bip"):  # ENVI, if it has a header
+        return any(header.is_file() for header in (path.with_suffix(".hdr"), Path(f"{path}.hdr")))
     return path.suffix.lower() in (".tif", ".tiff", ".vrt", ".img", ".jp2")
 
 
@@ -38,7 +40,7 @@ def rasters_in(paths: Sequence[Path]) -> list[Path]:
 def open_raster(path: object) -> Iterator[Any]:
     """A georeferenced raster of the user's; a failure to read it names the file."""
     # Entered, a dataset starts a GDAL environment, and those must end in the order they began.
-    with reading(path, _DAMAGED, RasterioError), closing(rasterio.open(path)) as raster:
+    with reading(path, DAMAGED, RasterioError), closing(rasterio.open(path)) as raster:
         if not raster.crs or raster.transform.is_identity:
             raise InputError(path, "has no CRS or no position", "Georeference it, as in QGIS.")
         yield raster
@@ -134,7 +136,7 @@ class GridReader(ExitStack):
 
     def _read(self, indexes: list[int], window: object) -> Array:
         raster = self._raster
-        with reading(self._path, _DAMAGED, RasterioError):
+        with reading(self._path, DAMAGED, RasterioError):
             values: Array = raster.read(indexes, window=window)
             if MaskFlags.per_dataset in raster.mask_flag_enums[indexes[0] - 1]:
                 values[:, raster.read_masks(indexes[0], window=window) == 0] = 0

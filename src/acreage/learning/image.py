@@ -116,4 +116,4 @@ class FileImage:
             raw = reader.read([index + 1 for index in indexes], inside)
             scale, offset = np.array([file.scale, file.offset], np.float32)[:, indexes, None, None]
             np.copyto(image[part.within(window)], raw * scale + offset, where=raw.any(axis=0))
-        return image
+        return image.clip(0, 1) if self.units == "8-bit" else image

@@ -39,5 +39,9 @@ def image_for(
         raise InputError(model, found, "Add imagery, or train a network on this one.")
     if image.units != card.units:
         found = f"was trained on {card.units} values, but the imagery has {image.units} values"
-        raise InputError(model, found, "Give imagery of that kind, or train a network on this one.")
+        raise InputError(
+            model,
+            found,
+            "Give imagery of that kind (of a mosaic, `eight_bit`), or train a network on this one.",
+        )
     return image

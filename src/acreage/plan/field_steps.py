@@ -9,7 +9,7 @@ from acreage.config.fields import Fields
 from acreage.config.season import Period
 from acreage.errors import InputError
 from acreage.grid import Grid, Region, Tiling
-from acreage.imagery.images import native_pixel_size_m
+from acreage.imagery.images import MOST_ENLARGEMENT, native_pixel_size_m
 from acreage.learning.card import ModelCard
 from acreage.learning.ftw_registry import FTW_PIXEL_SIZE_M
 from acreage.plan import settings as s
@@ -24,15 +24,20 @@ def is_checkpoint(model: Path | None) -> bool:
 
 
 def field_steps(
-    config: Config, fields: Fields, crop_tiling: Tiling, periods: list[Period]
+    config: Config,
+    fields: Fields,
+    crop_tiling: Tiling,
+    periods: list[Period],
+    mosaic_size_m: float | None,
 ) -> Iterator[tuple[str, Record]]:
-    tiling = _tiling(fields, crop_tiling)
+    tiling = _tiling(fields, crop_tiling, mosaic_size_m)
     yield "index_tiles.fields", s.Tiled(tiling=tiling)
     if fields.parcels:
         yield "partition_parcels", s.PartitionParcels(tiling=tiling, parcels=fields.parcels)
         return
     if fields.images:
         periods = []
+    if fields.images and fields.images.path:
         yield "list_images", s.ListImages(region=tiling.region, images=fields.images)
     from_labels: dict[str, Any] = {
         "region": tiling.region,
@@ -104,7 +109,7 @@ def field_steps(
     yield "outline_fields", s.OutlineFields(simplify_px=fields.delineation.simplify_px)
 
 
-def _tiling(fields: Fields, crops: Tiling) -> Tiling:
+def _tiling(fields: Fields, crops: Tiling, mosaic_size_m: float | None) -> Tiling:
     """Ready images are resampled to a model's pixel size. Composites must already have it."""
     region, grid, images = crops.region, crops.grid, fields.images
     model = fields.model or fields.training.start_from
@@ -124,8 +129,10 @@ def _tiling(fields: Fields, crops: Tiling) -> Tiling:
         raise InputError(model or fields.ftw_model, found, f"Set {key} to {needed:g}.")
     if not images:
         return Tiling(region=region, tile_size_px=fields.tile_size_px or crops.tile_size_px)
-    own = Grid.covering(
-        region.outline.bounds, grid.crs, needed or chosen or native_pixel_size_m(images, grid)
-    )
+    native = mosaic_size_m if images.mosaic and mosaic_size_m else native_pixel_size_m(images, grid)
+    if images.mosaic and native > MOST_ENLARGEMENT * (needed or chosen or native):
+        found = f"has {native:g} m pixels, too coarse for work at {needed or chosen:g} m"
+        raise InputError(f"Mosaic {images.mosaic}", found, "Give a model for this pixel size.")
+    own = Grid.covering(region.outline.bounds, grid.crs, needed or chosen or native)
     region = Region(grid=own, outline_wkb=region.outline_wkb)
     return Tiling(region=region, tile_size_px=fields.tile_size_px or _IMAGE_TILE_PX)

@@ -26,7 +26,15 @@ def imagery_steps(
         "max_gap_days": chosen.max_gap_days,
     }
     if config.simulation:
-        yield "simulate", s.Simulate(region=region, season=season, simulation=config.simulation)
+        yield (
+            "simulate",
+            s.Simulate(
+                region=region,
+                season=season,
+                simulation=config.simulation,
+                gaofen=bool(config.mosaics),
+            ),
+        )
     if config.sentinel2:
         statistic = chosen.statistic if config.sentinel2[0].earth_engine else None
         masking = {"masked_classes": chosen.masked_classes}

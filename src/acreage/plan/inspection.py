@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from acreage.errors import InputError, Problems, some
 from acreage.imagery.scenes import Acquisition, passes_in
@@ -37,6 +38,11 @@ def _inspect(job: Record) -> list[str]:
 
             for source in job.sources:
                 wanted_bands(source)
+        case s.PrepareScene() if not job.delivery.is_archive:  # those take minutes to open
+            from acreage.mosaics.opening import open_delivery
+
+            opened = open_delivery(job, Path())
+            return [f"{job.delivery.name}: {'over' if opened else 'outside'} the region"]
         case s.SplitLabels():
             from acreage.labels.prepare import prepare_labels
 

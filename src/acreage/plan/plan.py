@@ -5,18 +5,20 @@ from typing import Self
 
 from acreage.config import Config
 from acreage.config.base import named_paths
+from acreage.config.fields import Images
 from acreage.errors import InputError, Problems
 from acreage.grid import Tiling
 from acreage.plan.fingerprint import code_version, digest, listing
-from acreage.plan.settings import FINAL, PredictFields, SearchScenes, Tiled
+from acreage.plan.settings import FINAL, LayOutMosaic, PredictFields, SearchScenes, Tiled
 from acreage.plan.steps import resolve, scored_chains
 from acreage.record import Record
 
 
 class Plan(Record):
     results: Path
-    tiles: list[str]
-    field_tiles: list[str]
+    tiles_by_grid: dict[str, list[str]]
+    mosaics: dict[str, list[str]]  # the scenes of each
+    field_image: str  # in the work folder
     scored_chains: list[str]
     keys: dict[str, str]  # by step
     connections: int
@@ -24,12 +26,19 @@ class Plan(Record):
     simulation: Path | None
 
     @classmethod
-    def of(cls, config: Config, tiling: Tiling | None, steps: dict[str, Record]) -> Self:
-        fields, predicting = steps.get("index_tiles.fields"), steps.get("predict_fields")
+    def of(cls, config: Config, steps: dict[str, Record]) -> Self:
+        predicting = steps.get("predict_fields")
         return cls(
             results=config.results,
-            tiles=tiling.tiles if tiling else [],
-            field_tiles=fields.tiling.tiles if isinstance(fields, Tiled) else [],
+            tiles_by_grid={
+                step.partition(".")[2]: job.tiling.tiles
+                for step, job in steps.items()
+                if step.startswith("index_tiles.") and isinstance(job, Tiled)
+            },
+            mosaics={
+                job.name: job.scenes for job in steps.values() if isinstance(job, LayOutMosaic)
+            },
+            field_image=_image(config.field_images),
             scored_chains=scored_chains(config) if "split_labels" in steps else [],
             keys={step: _key(config, step, settings) for step, settings in steps.items()},
             connections=config.fetch.connections,
@@ -57,10 +66,10 @@ class Plan(Record):
         return files if self.has(step) else []
 
     def tiles_of(self, layer: str) -> list[str]:
-        return self.field_tiles if _is_of_fields(layer) else self.tiles
+        return self.tiles_by_grid.get(_grid_of(layer), [])
 
     def index_settings(self, layer: str) -> Path:
-        return self.settings("index_tiles.fields" if _is_of_fields(layer) else "index_tiles.crops")
+        return self.settings(f"index_tiles.{_grid_of(layer)}")
 
     @property
     def has_fields(self) -> bool:
@@ -88,8 +97,17 @@ def _key(config: Config, step: str, settings: Record) -> str:
     return digest([settings.model_dump_json(), code, *files])
 
 
-def _is_of_fields(layer: str) -> bool:
-    return Path(layer).name in ("parcels", "probabilities", "pieces", "outlines", "votes")
+def _grid_of(layer: str) -> str:
+    if layer.startswith("mosaics/"):
+        return "mosaics"
+    of_fields = Path(layer).name in ("parcels", "probabilities", "pieces", "outlines", "votes")
+    return "fields" if of_fields else "crops"
+
+
+def _image(images: Images | None) -> str:
+    if images and images.mosaic:
+        return f"mosaics/{images.mosaic}/images{'.rgb' * images.eight_bit}.json"
+    return "images.json" if images else "optical/tif.index"
 
 
 def user_files(config: Config, settings: Record) -> list[Path]:

@@ -26,8 +26,8 @@ class Run:
                 # A cluster job parses the Snakefile again, and must not list the scenes again.
                 self.plan = Plan.load(self._saved)
                 return
-            tiling, self._steps = resolve_steps(self._config)
-            self.plan = Plan.of(self._config, tiling, self._steps)
+            _, self._steps = resolve_steps(self._config)
+            self.plan = Plan.of(self._config, self._steps)
             self._write_new_settings()
         self._lock = filelock.FileLock(self.plan.work / "lock", blocking=False)
         _allow_plain_rerun(workflow)
@@ -85,6 +85,6 @@ def options(wildcards: object, input: Any) -> list[str]:
     return [
         f"--{name}={file}"
         for name, files in input.items()
-        if name != "settings"
+        if name not in ("settings", "simulation")
         for file in ([files] if isinstance(files, str) else files)
     ]

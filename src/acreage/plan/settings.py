@@ -8,10 +8,12 @@ from acreage.config import Simulation
 from acreage.config.crops import Features, ForestGrid, Samples, Selection, Vote
 from acreage.config.fields import Delineation, FieldLabels, Images, Mask, Mrs, Parcels, Reference
 from acreage.config.imagery import OpticalSource, RadarSource, Sensor, Service, Source
+from acreage.config.mosaics import Alignment, Clouds, Correction, Terrain
 from acreage.config.network import Architecture, NetworkInput, NetworkShape, Prediction, Training
 from acreage.config.season import Period
 from acreage.config.split import Split
 from acreage.grid import Bounds, Region, Tiling
+from acreage.mosaics.deliveries import Delivery
 from acreage.record import Record
 
 FINAL = "final"  # the chain of models that makes the map
@@ -21,6 +23,7 @@ class Simulate(Record):
     region: Region
     season: Period
     simulation: Simulation
+    gaofen: bool
 
 
 class SearchScenes(Record):
@@ -53,6 +56,24 @@ class ListScenes(FromSources):
 class FetchEncoder(Record):
     architecture: Architecture
     network: NetworkShape
+
+
+class PrepareScene(Record):
+    region: Region
+    periods: list[Period]  # of Sentinel-2, if there is any to compare with
+    delivery: Delivery
+    correction: Correction
+    terrain: Terrain
+    alignment: Alignment
+    clouds: Clouds
+
+
+class LayOutMosaic(Record):
+    name: str
+    region: Region
+    dates: Period | None
+    scenes: list[str]
+    balance: bool
 
 
 class LevelRadar(Record):
@@ -179,6 +200,8 @@ class Assess(Record):
     field_labels: FieldLabels | None
     reference: Reference | None
     tuned_on_test: bool
+    mosaics: list[str]
+    field_mosaic: str | None
     region: Region | None
     simulated: bool
 

@@ -8,6 +8,7 @@ from acreage.grid import Tiling
 from acreage.plan import settings as s
 from acreage.plan.field_steps import field_steps
 from acreage.plan.imagery_steps import imagery_steps
+from acreage.plan.mosaic_steps import mosaic_steps
 from acreage.record import Record
 
 
@@ -42,7 +43,7 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
                     boundaries=labels.boundaries,
                     max_parcel_ha=labels.max_parcel_ha,
                 ),
-                parcels_anywhere=bool(fields and fields.images),
+                parcels_anywhere=bool(config.field_images),
                 reference=reference if labels else None,
                 split=config.split,
                 seed=seed,
@@ -66,6 +67,8 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
             tuned_on_test=bool(fields and fields.origin == "mrs" and fields.mrs.tune_on == "test"),
             region=region,
             simulated=simulated,
+            mosaics=list(config.mosaics.windows) if config.mosaics else [],
+            field_mosaic=images.mosaic if (images := config.field_images) else None,
         ),
     )
     if tiling is None:
@@ -73,8 +76,15 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
 
     yield "index_tiles.crops", s.Tiled(tiling=tiling)
     yield from imagery_steps(config, tiling, periods)
+    mosaic_size_m = None
+    if config.mosaics:
+        for step, settings in mosaic_steps(config, config.mosaics, tiling, periods):
+            yield step, settings
+            if isinstance(settings, s.Tiled):
+                mosaic_size_m = settings.tiling.grid.pixel_size_m
     if fields:
-        yield from field_steps(config, fields, tiling, periods)
+        fields = fields.model_copy(update={"images": config.field_images})
+        yield from field_steps(config, fields, tiling, periods, mosaic_size_m)
     if crops and has_imagery:
         yield (
             "sample_features",

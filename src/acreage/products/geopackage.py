@@ -21,7 +21,11 @@ FORMAT_VERSION = "1"
 
 
 def write_geopackage(
-    path: Path, region: Region, parts: Iterable[gpd.GeoDataFrame], accuracy: dict[str, Any]
+    path: Path,
+    region: Region,
+    parts: Iterable[gpd.GeoDataFrame],
+    accuracy: dict[str, Any],
+    unseen: dict[str, shapely.Geometry],
 ) -> None:
     """Fields are appended a tile at a time. SQLite's locks fail on network drives, so the file is
     built on local disk and then moved."""
@@ -54,6 +58,14 @@ def write_geopackage(
         outline = np.array([region.outline])
         area_ha = true_area_m2(outline, crs) / M2_PER_HA
         append("region", gpd.GeoDataFrame({"area_ha": area_ha}, geometry=outline, crs=crs))
+        for mosaic, gaps in unseen.items():
+            if len(patches := shapely.get_parts(gaps)):
+                append(
+                    "unseen",
+                    gpd.GeoDataFrame(
+                        {"mosaic": [mosaic] * len(patches)}, geometry=patches, crs=crs
+                    ),
+                )
         if crops:
             append("area", pd.DataFrame(crops["area"]))
         if scores := _score_rows(accuracy):

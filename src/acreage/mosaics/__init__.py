@@ -1,0 +1,1 @@
+"""High-resolution mosaics, from Gaofen deliveries and from ready images."""

@@ -1,0 +1,45 @@
+"""The Sentinel-2 composite that a scene is compared with."""
+
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from acreage.arrays import Array
+from acreage.config.season import Period
+from acreage.grid import Grid, Window
+from acreage.imagery.bands import OPTICAL, REFLECTANCE, dated
+from acreage.imagery.coverage import clear_shares
+from acreage.io.tiles import Mosaic
+
+
+class Reference:
+    def __init__(self, index: Path, periods: list[Period], day: date | None) -> None:
+        """Of the periods that were mostly seen, the nearest to `day`."""
+        self._composites = composites = Mosaic(index)
+        self.grid, shares = composites.tiling.grid, clear_shares(composites)
+        seen = [p for p, share in zip(periods, shares, strict=True) if share >= 0.7 * max(shares)]
+        target = day or seen[len(seen) // 2].start
+        self.period = min(seen, key=lambda p: max(p.start - target, target - p.end))
+        self._layers = {
+            band: layer
+            for band in OPTICAL
+            if (layer := dated(band, self.period.label)) in composites.bands
+        }
+
+    def read(self, window: Window) -> Array:
+        """Its 10 m bands, or whichever it has."""
+        sharp = [self._layers[b] for b in ("B02", "B03", "B04", "B08") if b in self._layers]
+        return REFLECTANCE.decode(self._composites.read(sharp or [*self._layers.values()], window))
+
+    def codes_on(self, band: str, grid: Grid, window: Window) -> Array:
+        """The nearest pixels; 0 if it lacks the band."""
+        if band not in self._layers:
+            return np.zeros(window.shape, np.uint16)
+        around = self.grid.window_around(grid.bounds(window))
+        rows, cols = (
+            ((np.arange(size) + 0.5) * own / size).astype(int)
+            for size, own in zip(window.shape, around.shape, strict=True)
+        )
+        codes: Array = self._composites.read([self._layers[band]], around)[0][np.ix_(rows, cols)]
+        return codes
