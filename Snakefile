@@ -11,7 +11,7 @@ PLAN = RUN.plan
 RESULTS, WORK = PLAN.results, PLAN.work
 LOGS = WORK / "logs"
 # Targets, so that deleting one makes Snakemake search again.
-SEARCHES = [PLAN.saved_search(sensor) for sensor in PLAN.fetched_sensors]
+SEARCHES = [PLAN.saved_search(sensor) for sensor in PLAN.variants("fetch_scenes")]
 
 
 rule all:
@@ -19,6 +19,7 @@ rule all:
     input:
         RESULTS / "accuracy.json",
         SEARCHES,
+        PLAN.when("compare", RESULTS / "comparison.json"),
         expand(RESULTS / "mosaics/{window}.vrt", window=PLAN.mosaics),
         PLAN.when("write_map", RESULTS / "map.gpkg"),
         PLAN.when("classify", RESULTS / "crops_pixel.tif"),
@@ -31,6 +32,8 @@ include: "workflow/rules/imagery.smk"
 include: "workflow/rules/mosaics.smk"
 include: "workflow/rules/crops.smk"
 include: "workflow/rules/fields.smk"
+include: "workflow/rules/shelterbelts.smk"
+include: "workflow/rules/comparison.smk"
 include: "workflow/rules/products.smk"
 
 

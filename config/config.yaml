@@ -48,7 +48,16 @@ fields:
     complete: true # every field in the region is drawn
   tile_size_px: 640
   network: # narrower than the default, and trained for less, for a quick demo
-    width: 12
+    width: 8
   training:
-    steps: 500
+    steps: 400
     boundary_px: 1.5
+
+shelterbelts:
+  labels: # or `trees`, with a tree mask or canopy heights that you have
+    belts: results/demo/simulated/belts.gpkg
+    complete: true
+  town_classes: Built-up
+  shelter: { wind_from_degrees: 315, belt_height_m: 12 }
+  network: { width: 8 } # narrow, for a quick demo; the default is the study's U-Net
+  training: { steps: 300, chip_px: 64, learning_rate: 0.01 }

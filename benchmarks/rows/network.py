@@ -33,7 +33,7 @@ def timed(name: str) -> dict[str, object]:
     card = ModelCard.of(model)
     grid = Tiled.load(next(results.glob("work/settings/index_tiles.fields-*"))).tiling.grid
     with contextlib.chdir(PROJECT):
-        image = open_image(results / "work/images.json", NetworkInput(), [], grid)
+        image = open_image(results / "work/images/fields.json", NetworkInput(), [], grid)
         window = card.scaling.apply(image.read(Window(0, 0, 512, 512)))
     network = load_network(model, card).to(memory_format=torch.channels_last)
     engine = runner(model, card)

@@ -120,7 +120,9 @@ def test_a_planted_shift_and_known_reflectance_come_back(tmp_path, sentinel2, se
     assert on.pixel_size_m == size_m
     assert offset_px(image, truth) < 1
     assert (shift["east_m"], shift["north_m"]) == pytest.approx((-20, 15), abs=size_m)
-    even = ndimage.maximum_filter(truth[3], 13) == ndimage.minimum_filter(truth[3], 13)
+    even = ndimage.maximum_filter(truth[3], 17) == ndimage.minimum_filter(
+        truth[3], 17, mode="constant"
+    )
     error = ndimage.uniform_filter(image - truth, (1, 5, 5))  # without the sensor's noise
     assert np.quantile(abs(error[:, even]), 0.99, axis=1).max() < 0.01
     assert not layout.notes

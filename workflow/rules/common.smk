@@ -14,6 +14,8 @@ wildcard_constraints:
     chain=r"final|fold\d+",
     window="[a-z0-9_]+",
     scene="[0-9a-f]+",
+    model="[a-z0-9_]+",
+    task="fields|belts",
     sensor="optical|radar",
     extension="tif|npz|parquet",
 

@@ -44,11 +44,11 @@ rule fetch_scenes:
 
 rule fetch_encoder:
     input:
-        settings=PLAN.settings("fetch_encoder"),
+        settings=lambda wildcards: PLAN.settings(f"fetch_encoder.{wildcards.task}"),
     output:
-        WORK / "downloads/encoder.json",
+        WORK / "downloads/encoder_{task}.json",
     log:
-        LOGS / "fetch_encoder.log",
+        LOGS / "fetch_encoder/{task}.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -59,7 +59,7 @@ rule fetch_encoder:
 rule fetch:
     input:
         SEARCHES,
-        expand(FETCHED, sensor=PLAN.fetched_sensors),
-        PLAN.when("fetch_encoder", rules.fetch_encoder.output),
+        expand(FETCHED, sensor=PLAN.variants("fetch_scenes")),
+        expand(rules.fetch_encoder.output, task=PLAN.variants("fetch_encoder")),
         PLAN.when("import_model", IMPORTED),
     localrule: True

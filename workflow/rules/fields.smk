@@ -1,8 +1,10 @@
 # Field polygons: from the user's parcels, from a network, or by multiresolution segmentation.
 
 FIELD_TILES = PLAN.tiles_of("outlines")
-IMAGE = WORK / PLAN.field_image
-MODEL = PLAN.model or (IMPORTED if PLAN.has("import_model") else RESULTS / "models/{chain}/fields")
+IMAGE = WORK / PLAN.images["fields"]
+MODEL = PLAN.models.get("fields") or (
+    IMPORTED if PLAN.has("import_model") else RESULTS / "models/{chain}/fields"
+)
 
 
 rule partition_parcels:
@@ -23,12 +25,12 @@ rule partition_parcels:
 
 rule list_images:
     input:
-        settings=PLAN.settings("list_images"),
+        settings=lambda wildcards: PLAN.settings(f"list_images.{wildcards.task}"),
         simulation=SIMULATION,
     output:
-        WORK / "images.json",
+        WORK / "images/{task}.json",
     log:
-        LOGS / "list_images.log",
+        LOGS / "list_images/{task}.log",
     conda:
         ENVIRONMENT
     shell:
@@ -72,7 +74,7 @@ rule train_fields:
 
 rule predict_fields:
     input:
-        settings=PLAN.settings("predict_fields"),
+        settings=PLAN.settings("predict.fields"),
         model=MODEL,
         image=IMAGE,
     output:
@@ -85,7 +87,7 @@ rule predict_fields:
     params:
         inputs=options,
     shell:
-        "acreage predict-fields {input.settings:q} {params.inputs:q}"
+        "acreage predict {input.settings:q} {params.inputs:q}"
         " --tile {wildcards.tile} --out {output:q} 2>&1 | tee {log:q}"
 
 

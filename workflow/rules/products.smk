@@ -1,6 +1,7 @@
 # The assessment, and the files that users open.
 
 LAYOUTS = expand(rules.lay_out_mosaic.output, window=PLAN.mosaics)
+BELTS = PLAN.when("measure_belts", rules.measure_belts.output)
 FINAL_FIELDS = (WORK / "final/votes" if PLAN.has("vote") else OUTLINES) / "parquet.index"
 
 
@@ -10,6 +11,8 @@ rule assess:
         labels=PLAN.when("split_labels", rules.split_labels.output),
         scenes=expand(rules.list_scenes.output, sensor=PLAN.sensors),
         composites=COMPOSITES,
+        belts=BELTS,
+        belt_model=PLAN.when("train_belts", rules.train_belts.output),
         layouts=LAYOUTS,
         forests=PLAN.when("train_forest", expand(rules.train_forest.output, chain=PLAN.chains)),
         classes=PLAN.when("classify", expand(WORK / "{chain}/classes/tif.index", chain=PLAN.chains)),
@@ -67,6 +70,7 @@ rule write_map:
     input:
         settings=PLAN.settings("write_map"),
         accuracy=rules.assess.output,
+        belts=BELTS,
         layouts=LAYOUTS,
         fields=expand(FINAL_FIELDS, chain="final") if PLAN.has_fields else [],
     output:

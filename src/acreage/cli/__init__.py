@@ -12,6 +12,7 @@ from acreage.errors import stopping_plainly
 _COMMANDS = {
     "init": "Start a project in a folder.",
     "check": "Open every input of a config, and estimate its run.",
+    "draw-belt-check": "Draw belts and cells at random, to check in QGIS.",
 }
 _STEPS = {
     "simulate": "Write the demo's simulated scenes and labels.",
@@ -31,10 +32,10 @@ _STEPS = {
     "sample-features": "Compute features at a tile's samples.",
     "train-forest": "Select features, search the grid and grow the forest.",
     "classify": "Classify a tile's pixels.",
-    "list-images": "Describe the images that fields are found in.",
+    "list-images": "Describe the images that fields or belts are found in.",
     "import-model": "Convert a Fields of the World checkpoint.",
     "train-fields": "Train and export the field network.",
-    "predict-fields": "Predict a tile's field probabilities.",
+    "predict": "Predict a tile's probabilities of fields or belts.",
     "find-pieces": "Separate a tile's fields.",
     "tune-mrs": "Choose the parameters of multiresolution segmentation.",
     "segment-fields": "Segment a tile by multiresolution segmentation.",
@@ -42,6 +43,12 @@ _STEPS = {
     "outline-fields": "Turn a tile's fields into polygons.",
     "partition-parcels": "Store the user's parcels by tile.",
     "vote": "Vote crops in a tile's fields.",
+    "train-belts": "Train and export the shelterbelt network.",
+    "trace-belts": "Trace a tile's narrow tree cover.",
+    "measure-belts": "Join the traces into belts, and measure them.",
+    "cut-blocks": "Cut and deal the labelled blocks of a comparison.",
+    "try-model": "Train and score one fold of one contender.",
+    "compare": "Summarise a comparison.",
     "assess": "Score the maps on the test part.",
     "write-rasters": "Write the crop rasters.",
     "write-map": "Write the GeoPackage.",

@@ -3,6 +3,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import geopandas as gpd
 import numpy as np
 import shapely
 
@@ -21,6 +22,7 @@ from acreage.labels.parcels import read_reference
 from acreage.labels.store import Labels
 from acreage.mosaics.layout import Layout
 from acreage.plan.settings import Assess
+from acreage.shelterbelts.summary import summarise_belts
 
 
 def main(
@@ -34,6 +36,8 @@ def main(
     layouts: Many,
     out: Out,
     labels: OptionalIn = None,
+    belts: OptionalIn = None,
+    belt_model: OptionalIn = None,
 ) -> None:
     """Scenes and composites come one a sensor. The rest come one a scored chain, then the final."""
     job, known = Assess.load(settings), Labels(labels) if labels else None
@@ -61,6 +65,11 @@ def main(
         unseen = mosaics[job.field_mosaic].unseen if job.field_mosaic else shapely.Polygon()
         complete = complete_area(drawn, job.region)
         fields = field_scores(parcels.geometry.to_numpy(), tests, complete, job.region, unseen)
+    shelterbelts = None
+    if belts and job.region:
+        unseen = mosaics[job.belt_mosaic].unseen if job.belt_mosaic else shapely.Polygon()
+        seen = job.region.outline - unseen
+        shelterbelts = summarise_belts(gpd.read_parquet(belts), seen, belt_model, job.belt_check)
     if job.tuned_on_test:
         notes.append("MRS was tuned on the very parcels that score it, so its scores flatter it.")
     accuracy = {
@@ -71,6 +80,7 @@ def main(
         "notes": notes,
         "crops": crops,
         "fields": fields,
+        "shelterbelts": shelterbelts,
         "imagery": imagery,
         "mosaics": {name: layout.summary for name, layout in mosaics.items()},
     }

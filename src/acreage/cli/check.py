@@ -14,7 +14,7 @@ def main(config: Path) -> None:
     tiling, steps = resolve_steps(chosen)
     lines = inspect(inspectable(chosen, steps))
     plan = Plan.of(chosen, steps)
-    for sensor in plan.fetched_sensors:
+    for sensor in plan.variants("fetch_scenes"):
         searching, fetching = steps[f"search_scenes.{sensor}"], steps[f"fetch_scenes.{sensor}"]
         assert isinstance(searching, SearchScenes)
         assert isinstance(fetching, FetchScenes)

@@ -8,11 +8,13 @@ import yaml
 from pydantic import Field, ValidationError, field_validator, model_validator
 
 from acreage.config.base import Area, OneOrMore, Section, UserPath
+from acreage.config.comparison import Comparison
 from acreage.config.crops import Crops, Vote
 from acreage.config.fields import Fields, Images
 from acreage.config.imagery import Composites, Fetch, OpticalSource, RadarSource, Source
 from acreage.config.mosaics import Mosaics
 from acreage.config.season import Season
+from acreage.config.shelterbelts import Shelterbelts
 from acreage.config.split import Split
 from acreage.errors import InputError, reading
 
@@ -43,6 +45,8 @@ class Config(Section):
     mosaics: Mosaics | None = None
     crops: Crops | None = None
     fields: Fields | None = None
+    shelterbelts: Shelterbelts | None = None
+    comparison: Comparison | None = None
     split: Split = Split()
     vote: Vote = Vote()
     seed: int = Field(0, ge=0, lt=2**31)
@@ -57,6 +61,16 @@ class Config(Section):
         if fields.images or fields.ftw_model or not self.mosaics:
             return fields.images
         return Images(mosaic=next(iter(self.mosaics.windows)))
+
+    @property
+    def belt_images(self) -> Images | None:
+        """By default, the last mosaic."""
+        belts = self.shelterbelts
+        if not belts or belts.trees:
+            return None
+        return belts.images or (
+            Images(mosaic=[*self.mosaics.windows][-1]) if self.mosaics else None
+        )
 
     @field_validator("region", mode="before")
     @classmethod
@@ -84,9 +98,13 @@ class Config(Section):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         imagery = self.sentinel2 or self.sentinel1
-        if not (imagery or self.crops or self.fields or self.mosaics):
+        belts, mapped = (
+            self.shelterbelts,
+            imagery or self.fields or self.mosaics or self.shelterbelts,
+        )
+        if not (mapped or self.crops or self.comparison):
             raise ValueError("there is nothing to do; add sentinel2, crops or fields")
-        if (imagery or self.fields or self.mosaics or self.simulation) and self.region is None:
+        if (mapped or self.simulation) and self.region is None:
             raise ValueError("`region` is missing; give a vector file or a bounding box")
         if (imagery or self.simulation) and self.season is None:
             raise ValueError("`season` is missing; give its start and end")
@@ -95,8 +113,15 @@ class Config(Section):
                 "finding fields needs imagery; add sentinel2, mosaics or fields.images"
             )
         windows = list(self.mosaics.windows) if self.mosaics else []
-        if (images := self.field_images) and images.mosaic and images.mosaic not in windows:
-            raise ValueError(f"there is no mosaic {images.mosaic!r} in mosaics.windows")
+        for images in (self.field_images, self.belt_images):
+            if images and images.mosaic and images.mosaic not in windows:
+                raise ValueError(f"there is no mosaic {images.mosaic!r} in mosaics.windows")
+        if belts and not (belts.trees or self.belt_images):
+            raise ValueError(
+                "finding belts needs sharp imagery; add mosaics or shelterbelts.images"
+            )
+        if belts and belts.town_classes and not (self.crops and imagery):
+            raise ValueError("shelterbelts.town_classes needs a crop map; add crops and sentinel2")
         if self.fields and self.crops and not imagery:
             raise ValueError("voting crops in fields needs imagery; add sentinel2 or sentinel1")
         return self

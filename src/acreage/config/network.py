@@ -9,6 +9,10 @@ from acreage.config.season import Period
 
 Architecture: TypeAlias = Literal["unet", "dcfenet", "dexined", "fractal", "bsinet", "maskrcnn"]
 
+BeltArchitecture: TypeAlias = Literal[
+    "unet", "attention_unet", "resunet", "u2net", "swin_unet", "transunet"
+]
+
 
 class NetworkInput(Section):
     bands: list[str] | None = Field(None, min_length=1)
@@ -35,8 +39,9 @@ class Training(Section):
     chip_px: int = Field(64, ge=32, le=1024, multiple_of=32)
     optimiser: Literal["adamw", "adam"] = "adamw"
     learning_rate: PositiveFloat = 0.003
-    schedule: Literal["one_cycle", "constant"] = "one_cycle"
-    augmentation: Literal["full", "flips"] = "full"
+    weight_decay: float = Field(0.05, ge=0)
+    schedule: Literal["one_cycle", "cosine", "constant"] = "one_cycle"
+    augmentation: Literal["full", "flips", "rotation"] = "full"
     boundary_px: float = Field(1, gt=0, le=16)
     start_from: UserPath | None = None
 

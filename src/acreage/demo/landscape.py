@@ -23,6 +23,7 @@ _ESTATE_SHARE = 0.35  # of the region's side: one field wider than the demo's ti
 class Landscape(NamedTuple):
     cover: gpd.GeoDataFrame  # patches that do not overlap; the land between them is road
     parcels: gpd.GeoDataFrame  # as an analyst would draw them: a block of strips is one parcel
+    belts: gpd.GeoDataFrame
 
 
 class _Plot(NamedTuple):
@@ -51,7 +52,8 @@ def make_landscape(grid: Grid, random: np.random.Generator) -> Landscape:
     cover = gpd.GeoDataFrame({"cover": kinds}, geometry=placed(list(shapes)))
     parcels = gpd.GeoDataFrame(geometry=placed([p.shape - banks for p in plots if p.is_field]))
     cover, parcels = (f.explode(ignore_index=True) for f in (cover, parcels))
-    return Landscape(cover[cover.area > 0], parcels[parcels.area > 400])
+    belts = cover[(cover["cover"] == TREES) & (cover.area > 700)]  # larger than a yard
+    return Landscape(cover[cover.area > 0], parcels[parcels.area > 400], belts)
 
 
 def _cuts(low: float, high: float, least: float, most: float, random: np.random.Generator) -> Array:

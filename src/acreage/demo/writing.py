@@ -32,6 +32,7 @@ def write_simulation(
     (folder / "README.txt").write_text(_README)
     landscape.cover.to_file(folder / "truth.gpkg")
     landscape.parcels.to_file(folder / "parcels.gpkg")
+    landscape.belts.to_file(folder / "belts.gpkg")
     points = survey(landscape.cover, grid, random).to_crs(4326)
     table = points.assign(lon=points.geometry.x.round(7), lat=points.geometry.y.round(7))
     table.drop(columns="geometry").to_csv(folder / "samples.csv", index=False)
@@ -58,7 +59,13 @@ def write_simulation(
 
     # Each is off by its own amount, and has a cloud that the other sees past.
     for plan, side in zip(planned(grid, season) if gaofen else [], (1, -1), strict=False):
-        sight = Sight(landscape.cover.geometry.to_numpy(), ground.colours(plan.day))
+        colours = ground.colours(plan.day)
+        # At this resolution the bare ridges between fields show, in the colour of the roads.
+        ridges = landscape.parcels.boundary.buffer(0.8).to_numpy()
+        sight = Sight(
+            np.append(landscape.cover.geometry.to_numpy(), ridges),
+            np.hstack([colours, np.repeat(colours[:, :1], len(ridges), axis=1)]),
+        )
         spot = grid.from_pixels(shapely.Point((0.5 + 0.25 * side) * grid.width, 0.7 * grid.height))
         radius_m = 0.04 * grid.width * grid.pixel_size_m
         write_delivery(

@@ -1,5 +1,7 @@
 """Sizes on the ellipsoid, whatever the grid's CRS."""
 
+from functools import cache
+
 import numpy as np
 import pyproj
 import shapely
@@ -26,7 +28,20 @@ def true_perimeter_m(geometries: Array, crs: str) -> Array:
     return np.bincount(owner[part[ring[side]]], lengths, len(geometries))
 
 
+def true_sides(line: shapely.LineString, crs: str) -> tuple[Array, Array]:
+    """Each side's azimuth from true north, in degrees, and its length."""
+    points = shapely.get_coordinates(_moved(np.array([line]), crs, "EPSG:4326"))
+    azimuths, _, lengths = _ELLIPSOID.inv(*points[:-1].T, *points[1:].T)
+    return azimuths, lengths
+
+
+@cache
+def _transformer(crs: str, target: str) -> pyproj.Transformer:
+    return pyproj.Transformer.from_crs(crs, target, always_xy=True)
+
+
 def _moved(geometries: Array, crs: str, target: str) -> Array:
-    transformer = pyproj.Transformer.from_crs(crs, target, always_xy=True)
-    moved: Array = shapely.transform(geometries, transformer.transform, interleaved=False)
+    moved: Array = shapely.transform(
+        geometries, _transformer(crs, target).transform, interleaved=False
+    )
     return moved

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from types import EllipsisType
 from typing import Any, NamedTuple, Self, TypeAlias
 
+import numpy as np
 import shapely
 from affine import Affine
 
+from acreage.arrays import Array
 from acreage.record import Record
 
 Bounds: TypeAlias = tuple[float, float, float, float]
@@ -118,6 +120,17 @@ class Grid(Record):
         return Window.between(
             math.floor(row), math.floor(col), math.ceil(end_row), math.ceil(end_col)
         )
+
+    def nearest(self, around: Window, other: "Grid", window: Window) -> tuple[Array, Array]:
+        """The index, in an array that covers `around`, of the pixels under another grid's."""
+        left, _, _, top = other.bounds(window)
+        rows, cols = (
+            ((start + (np.arange(size) + 0.5) * other.pixel_size_m) // self.pixel_size_m).astype(
+                int
+            )
+            for start, size in ((self.top - top, window.height), (left - self.left, window.width))
+        )
+        return rows[:, None] - around.row, cols - around.col
 
     def to_pixels(self, geometry: Any) -> Any:
         """Geometries with x as column and y as row."""

@@ -1,15 +1,18 @@
 """Ready images for finding fields: aerial or satellite GeoTIFFs, of any pixel size."""
 
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from pydantic import Field
 
 from acreage.arrays import Array
 from acreage.config.fields import Images
 from acreage.errors import InputError
 from acreage.grid import Bounds, Grid, Region
 from acreage.imagery.bands import band_in
+from acreage.imagery.names import time_in
 from acreage.imagery.units import QUANTIFICATION, is_fraction
 from acreage.io.rasters import footprint, open_raster, rasters_in, read_last_pixel, sample_pixels
 from acreage.record import Record
@@ -30,6 +33,7 @@ class ImageFile(Record):
 class ImageList(Record):
     units: Units
     files: list[ImageFile]
+    dates: list[tuple[Bounds, date]] = Field([])  # of the scenes that show, the topmost first
 
 
 def native_pixel_size_m(images: Images, grid: Grid) -> float:
@@ -58,7 +62,8 @@ def list_images(images: Images, region: Region) -> ImageList:
             raise InputError(file.path, found, "Give images of one kind.")
     if not any(region.meets(file.bounds) for file in files):
         raise InputError(images.path[0], "has no image over the region", "Check the region.")
-    return ImageList(units=units, files=files)
+    dates = [(file.bounds, time.date()) for file in files if (time := time_in(Path(file.path)))]
+    return ImageList(units=units, files=files, dates=dates)
 
 
 def describe_image(path: Path, images: Images, grid: Grid) -> tuple[ImageFile, Units]:

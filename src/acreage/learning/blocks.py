@@ -14,7 +14,7 @@ from acreage.learning.image import Image, has_data
 TARGETS = ("extent", "boundary", "distance", "instance")
 EXTENT, BOUNDARY, DISTANCE, INSTANCE = range(4)
 UNKNOWN = -1
-_MEMORY_BYTES = 2 * 2**30
+MEMORY_BYTES = 2 * 2**30
 _VALIDATION_PIXELS = 2**21
 
 
@@ -67,12 +67,12 @@ def read_blocks(image: Image, truth: Truth, size: int, margin: int) -> Blocks:
             validation.append(Block(pixels[inner], judged.copy()))
         if (targets[inner][EXTENT] != UNKNOWN).any():
             training.append(Block(pixels, targets))
-        if (used := used + pixels.nbytes + targets.nbytes) > _MEMORY_BYTES:
+        if (used := used + pixels.nbytes + targets.nbytes) > MEMORY_BYTES:
             break
     blocks = Blocks(training, validation, margin)
     if not any((block.targets[EXTENT] > 0).any() for block in blocks.cores()):
-        remedy = "Add parcels, or imagery that shows them."
-        raise InputError("fields.labels", "no training parcel has clear imagery", remedy)
+        remedy = "Add labels, or imagery that shows them."
+        raise InputError("labels", "nothing that is drawn for training has clear imagery", remedy)
     # With too few parcels to spare any, a model is judged on what it learnt from.
     fullest = sorted(validation or blocks.cores(), key=lambda b: -(b.targets[EXTENT] > 0).sum())
     kept = fullest[: max(_VALIDATION_PIXELS // size**2, 1)]

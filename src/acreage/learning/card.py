@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_v
 
 from acreage.arrays import Array
 from acreage.config.fields import Separation
-from acreage.config.network import Architecture, NetworkShape
+from acreage.config.network import Architecture, BeltArchitecture, NetworkShape
 from acreage.errors import reading
 from acreage.record import Record
 
@@ -16,6 +16,7 @@ CARD = "card.json"
 WEIGHTS = "weights.safetensors"
 ONNX = "model.onnx"
 INT8 = "int8.xml"
+BELT = "shelterbelt"  # a layer
 
 
 class Scaling(Record):
@@ -57,18 +58,19 @@ class ModelCard(Record):
     runs_as: Literal["float32", "int8", "pytorch"] = "float32"
     # The best for each way of separating fields, the best of all first.
     thresholds: list[Thresholds] = Field([Thresholds(separation="components")], min_length=1)
-    architecture: Architecture | None = None
+    architecture: Architecture | BeltArchitecture | None = None
     network: NetworkShape | None = None
     licence: str | None = None
     training_data: dict[str, str | int] = Field({})
     curve: list[dict[str, int | float]] = Field([])
     validation_dice: dict[str, float] = Field({})  # by what it runs as
+    test_scores: dict[str, float | None] | None = None
 
     @field_validator("layers")
     @classmethod
     def _has_boundary(cls, layers: list[str]) -> list[str]:
-        if "boundary" not in layers:
-            raise ValueError("one layer must be named boundary")
+        if not {"boundary", BELT} & {*layers}:
+            raise ValueError(f"one layer must be named boundary or {BELT}")
         return layers
 
     @property

@@ -10,7 +10,7 @@ from acreage.config.network import Prediction
 from acreage.errors import InputError
 from acreage.grid import Window
 from acreage.io.tiles import BLOCK_PX
-from acreage.learning.card import ModelCard
+from acreage.learning.card import BELT, ModelCard
 from acreage.learning.image import has_data
 
 
@@ -27,13 +27,15 @@ def decode(codes: Array) -> Array:
 
 
 class Predictor:
-    """From imagery to named layers of probability, which start with extent and boundary."""
+    """From imagery to named layers of probability: extent and boundary first, or belts."""
 
     def __init__(
         self, run: Callable[[Array], Array], card: ModelCard, settings: Prediction
     ) -> None:
         self._run, self._card, self._views = run, card, settings.views
         self.layers = ["extent", "boundary", *(name for name in card.layers if name == "distance")]
+        if BELT in card.layers:
+            self.layers = [BELT]
         self._size = size = settings.window_px or card.window_px
         self._overlap = overlap = size // 8 if settings.overlap_px is None else settings.overlap_px
         if size % card.window_multiple_px:

@@ -21,6 +21,7 @@ from acreage.networks.base import Network
 _MOST_VALIDATIONS = 8
 _STEPS_A_VALIDATION = 50  # at the least
 _CHECKPOINT_SECONDS = 60
+_LAST_RATE = 1e-5
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +32,10 @@ def train(
     score: Callable[[Callable[[Array], Array]], float],
     settings: Training,
     checkpoint: Path,
+    *,
+    keep_best: bool = True,
 ) -> list[dict[str, float]]:
-    """Leave the network, on the CPU, at its best `score`, and return the curve.
+    """Leave the network, on the CPU, at its best `score` or its last step, and return the curve.
     Goes on from `checkpoint` if it exists."""
     steps = settings.steps
     if settings.epochs:
@@ -40,9 +43,11 @@ def train(
         steps = settings.epochs * math.ceil(chips.labelled_px / pixels_a_step)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    decay = 0.05 if settings.optimiser == "adamw" else 0  # without it, AdamW is Adam
+    decay = (
+        settings.weight_decay if settings.optimiser == "adamw" else 0
+    )  # without it, AdamW is Adam
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
-    state: dict[str, Any] = {"step": 0, "curve": [], "losses": [], "best": None}
+    state: dict[str, Any] = {"step": 0, "seconds": 0.0, "curve": [], "losses": [], "best": None}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location="cpu", weights_only=True)
         network.load_state_dict(state.pop("network"))
@@ -51,10 +56,10 @@ def train(
 
     saved_at = time.monotonic()
     for step in range(state["step"] + 1, steps + 1):
+        began = time.perf_counter()
         torch.manual_seed(step)
         progress = (step - 0.5) / steps
-        share = _one_cycle(progress) if settings.schedule == "one_cycle" else 1
-        optimiser.param_groups[0]["lr"] = settings.learning_rate * share
+        optimiser.param_groups[0]["lr"] = _learning_rate(settings, progress)
         images, planes = map(torch.from_numpy, chips.batch(step, settings.batch_size))
         targets = dict(zip(TARGETS, planes.to(device)[:, :, None].unbind(1), strict=True))
         targets["distance"] = targets["distance"] / 100
@@ -65,6 +70,7 @@ def train(
         optimiser.step()
         state["step"] = step
         state["losses"].append(loss.item())
+        state["seconds"] += time.perf_counter() - began
 
         validating = (steps - step) % max(steps // _MOST_VALIDATIONS, _STEPS_A_VALIDATION) == 0
         if validating:
@@ -74,14 +80,19 @@ def train(
             with atomic(checkpoint) as draft:
                 torch.save(state | parts, draft)
             saved_at = time.monotonic()
-    network.load_state_dict(state["best"])
+    if keep_best:
+        network.load_state_dict(state["best"])
     network.cpu().eval()
     return list(state["curve"])
 
 
-def _one_cycle(progress: float) -> float:
-    """Up in a line over the first twentieth, then down as a cosine."""
-    return min(20 * progress, (1 + math.cos(math.pi * progress)) / 2)
+def _learning_rate(settings: Training, progress: float) -> float:
+    top, falling = settings.learning_rate, (1 + math.cos(math.pi * progress)) / 2
+    return {
+        "constant": top,
+        "cosine": _LAST_RATE + (top - _LAST_RATE) * falling,
+        "one_cycle": top * min(20 * progress, falling),  # rises over the first twentieth
+    }[settings.schedule]
 
 
 def _record(network: Network, score: float, state: dict[str, Any]) -> None:
@@ -89,5 +100,6 @@ def _record(network: Network, score: float, state: dict[str, Any]) -> None:
         state["best"] = {name: value.clone() for name, value in network.state_dict().items()}
     loss = sum(state["losses"]) / len(state["losses"])
     state["losses"].clear()
-    state["curve"].append({"step": state["step"], "loss": loss, "validation_dice": score})
+    point = {"step": state["step"], "seconds": round(state["seconds"], 1), "loss": loss}
+    state["curve"].append(point | {"validation_dice": score})
     log.info("Step %d: loss %.3f, validation Dice %.3f.", state["step"], loss, score)

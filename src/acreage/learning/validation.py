@@ -7,7 +7,7 @@ import numpy as np
 from acreage.arrays import Array
 from acreage.config.network import Prediction
 from acreage.learning.blocks import UNKNOWN, Block
-from acreage.learning.card import ModelCard
+from acreage.learning.card import BELT, ModelCard
 from acreage.learning.prediction import Predictor
 
 
@@ -17,15 +17,16 @@ class Validation:
         self._windows = Prediction(window_px=min(card.window_px, blocks[0].image.shape[1]))
 
     def predict(self, run: Callable[[Array], Array]) -> list[Array]:
-        """Extent and boundary of each block."""
+        """Extent and boundary of each block, or its belts."""
         predictor = Predictor(run, self._card, self._windows)
         return [predictor.array(block.image)[:2] for block in self.blocks]
 
     def dice(self, run: Callable[[Array], Array]) -> float:
-        """The mean Dice coefficient of extent and boundary, at a threshold of one half."""
-        common, total = np.zeros((2, 2))
+        """The mean Dice coefficient of those layers, at a threshold of one half."""
+        layers = 1 if BELT in self._card.layers else 2
+        common, total = np.zeros((2, layers))
         for probabilities, block in zip(self.predict(run), self.blocks, strict=True):
-            targets = block.targets[:2]
+            targets = block.targets[:layers]
             predicted, actual = (probabilities > 0.5) & (targets != UNKNOWN), targets > 0
             common += (predicted & actual).sum(axis=(1, 2))
             total += predicted.sum(axis=(1, 2)) + actual.sum(axis=(1, 2))

@@ -7,16 +7,22 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from acreage.arrays import Array
-from acreage.config.network import Architecture, NetworkShape
+from acreage.config.network import Architecture, BeltArchitecture, NetworkShape
 from acreage.errors import InputError, reading
-from acreage.learning.card import WEIGHTS, ModelCard
+from acreage.learning.card import BELT, WEIGHTS, ModelCard
 from acreage.networks.base import Network
 
 
-def build_network(architecture: Architecture, channels: int, shape: NetworkShape) -> Network:
+def build_network(
+    architecture: Architecture | BeltArchitecture,
+    channels: int,
+    shape: NetworkShape,
+    *,
+    belts: bool = False,
+) -> Network:
     # Each imports its own libraries, some of which take seconds.
     match architecture:
-        case "unet":
+        case "unet" if not belts:
             from acreage.networks.unet import UNet
 
             return UNet(channels, shape)
@@ -40,13 +46,17 @@ def build_network(architecture: Architecture, channels: int, shape: NetworkShape
             from acreage.networks.maskrcnn import MaskRCNN
 
             return MaskRCNN(channels, shape)
+        case _:
+            from acreage.networks.belts import BeltNetwork
+
+            return BeltNetwork(architecture, channels, shape)
 
 
 def load_network(model: Path, card: ModelCard) -> Network:
     if not (card.architecture and card.network):
         raise InputError(model, "was not trained by Acreage", "Give the folder of one that was.")
     shape = card.network.model_copy(update={"pretrained": False})
-    network = build_network(card.architecture, card.channels, shape)
+    network = build_network(card.architecture, card.channels, shape, belts=BELT in card.layers)
     with reading(model / WEIGHTS, "Copy the model's whole folder.", SafetensorError, RuntimeError):
         network.load_state_dict(load_file(model / WEIGHTS))
     return network

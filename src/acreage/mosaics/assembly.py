@@ -55,7 +55,8 @@ def as_images(layout: Layout, tiling: Tiling, tiles: dict[str, Path], eight_bit:
         )
         for tile, path in tiles.items()
     ]
-    return ImageList(units="8-bit" if eight_bit else layout.units, files=files)
+    dates = [(scene.bounds, scene.taken) for scene in layout.scenes if scene.taken]
+    return ImageList(units="8-bit" if eight_bit else layout.units, files=files, dates=dates)
 
 
 def write_virtual(

@@ -1,6 +1,7 @@
 """How one date window's scenes make a mosaic: their order, their balance, and what none shows."""
 
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _STRETCH_QUANTILES = (0.005, 0.995)
 
 class Placed(Record):
     folder: Path
+    taken: date | None
     bounds: Bounds
     gains: list[float]
 
@@ -89,7 +91,7 @@ def lay_out(job: LayOutMosaic, folders: list[Path]) -> Layout:
         bands=list(BANDS[:count]),
         units=first.units,
         scenes=[
-            Placed(folder=folder, bounds=scene.bounds, gains=gain)
+            Placed(folder=folder, taken=scene.taken, bounds=scene.bounds, gains=gain)
             for (folder, scene), gain in zip(scenes.items(), gains.tolist(), strict=True)
         ],
         black=black.tolist(),

@@ -37,9 +37,5 @@ class Reference:
         if band not in self._layers:
             return np.zeros(window.shape, np.uint16)
         around = self.grid.window_around(grid.bounds(window))
-        rows, cols = (
-            ((np.arange(size) + 0.5) * own / size).astype(int)
-            for size, own in zip(window.shape, around.shape, strict=True)
-        )
-        codes: Array = self._composites.read([self._layers[band]], around)[0][np.ix_(rows, cols)]
-        return codes
+        codes: Array = self._composites.read([self._layers[band]], around)[0]
+        return np.asarray(codes[self.grid.nearest(around, grid, window)])

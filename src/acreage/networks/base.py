@@ -23,10 +23,18 @@ class Network(nn.Module):
         raise NotImplementedError
 
 
-def conv_bn_relu(inputs: int, outputs: int, size: int = 3, dilation: int = 1) -> nn.Sequential:
+def conv_bn_relu(
+    inputs: int, outputs: int, size: int = 3, dilation: int = 1, stride: int = 1
+) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(
-            inputs, outputs, size, padding=size // 2 * dilation, dilation=dilation, bias=False
+            inputs,
+            outputs,
+            size,
+            stride,
+            padding=size // 2 * dilation,
+            dilation=dilation,
+            bias=False,
         ),
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),

@@ -33,9 +33,10 @@ def focal(logits: Tensor, target: Tensor, alpha: float = 0.9, gamma: float = 2) 
     )
 
 
-def dice(probability: Tensor, target: Tensor) -> Tensor:
+def dice(probability: Tensor, target: Tensor, smooth: float = 1) -> Tensor:
     probability, target = probability * (target >= 0), target.clamp(min=0)
-    return 1 - (2 * (probability * target).sum() + 1) / (probability.sum() + target.sum() + 1)
+    common, total = (probability * target).sum(), probability.sum() + target.sum()
+    return 1 - (2 * common + smooth) / (total + smooth)
 
 
 def cross_entropy_and_dice(logits: Tensor, target: Tensor) -> Tensor:

@@ -61,14 +61,16 @@ class EncoderUNet(nn.Module):
         return logits
 
 
+def unet_body(channels: int, outputs: int, shape: NetworkShape) -> nn.Module:
+    if shape.encoder:
+        return EncoderUNet(channels, outputs, shape, shape.encoder)
+    return PlainUNet(channels, outputs, shape.width)
+
+
 class UNet(Network):
     def __init__(self, channels: int, shape: NetworkShape) -> None:
         super().__init__()
-        self.body = (
-            EncoderUNet(channels, 3, shape, shape.encoder)
-            if shape.encoder
-            else PlainUNet(channels, 3, shape.width)
-        )
+        self.body = unet_body(channels, 3, shape)
 
     def forward(self, images: Tensor) -> Tensor:
         classes = self.body(images).softmax(1)

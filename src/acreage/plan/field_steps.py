@@ -8,11 +8,11 @@ from acreage.config import Config
 from acreage.config.fields import Fields
 from acreage.config.season import Period
 from acreage.errors import InputError
-from acreage.grid import Grid, Region, Tiling
-from acreage.imagery.images import MOST_ENLARGEMENT, native_pixel_size_m
+from acreage.grid import Tiling
 from acreage.learning.card import ModelCard
 from acreage.learning.ftw_registry import FTW_PIXEL_SIZE_M
 from acreage.plan import settings as s
+from acreage.plan.grids import image_pixel_size_m, regridded
 from acreage.record import Record
 
 _IMAGE_TILE_PX = 8192
@@ -38,7 +38,7 @@ def field_steps(
     if fields.images:
         periods = []
     if fields.images and fields.images.path:
-        yield "list_images", s.ListImages(region=tiling.region, images=fields.images)
+        yield "list_images.fields", s.ListImages(region=tiling.region, images=fields.images)
     from_labels: dict[str, Any] = {
         "region": tiling.region,
         "periods": periods,
@@ -67,7 +67,7 @@ def field_steps(
         if fields.origin == "training":
             if not fields.training.start_from:
                 yield (
-                    "fetch_encoder",
+                    "fetch_encoder.fields",
                     s.FetchEncoder(architecture=fields.method, network=fields.network),
                 )
             yield (
@@ -90,8 +90,8 @@ def field_steps(
                 ),
             )
         yield (
-            "predict_fields",
-            s.PredictFields(
+            "predict.fields",
+            s.Predict(
                 tiling=tiling,
                 periods=periods,
                 dates=fields.input.dates,
@@ -111,7 +111,7 @@ def field_steps(
 
 def _tiling(fields: Fields, crops: Tiling, mosaic_size_m: float | None) -> Tiling:
     """Ready images are resampled to a model's pixel size. Composites must already have it."""
-    region, grid, images = crops.region, crops.grid, fields.images
+    images = fields.images
     model = fields.model or fields.training.start_from
     needed: float | None = None
     if fields.ftw_model or is_checkpoint(fields.model):
@@ -119,20 +119,16 @@ def _tiling(fields: Fields, crops: Tiling, mosaic_size_m: float | None) -> Tilin
     elif model:
         card = ModelCard.of(model)
         needed = card.pixel_size_m
+        if "boundary" not in card.layers:
+            raise InputError(model, "has no boundary layer", "Give a model of fields.")
         if not ({"extent", "background"} & set(card.layers) or fields.cropland_mask):
             found = "draws boundaries alone, so villages and ponds would become fields"
             raise InputError(model, found, "Add fields.cropland_mask.")
-    chosen = images.pixel_size_m if images else grid.pixel_size_m
-    if needed and chosen and needed != chosen:
-        key = "fields.images.pixel_size_m" if images else "grid.pixel_size_m"
-        found = f"was trained on {needed:g} m pixels, not {chosen:g} m"
-        raise InputError(model or fields.ftw_model, found, f"Set {key} to {needed:g}.")
-    if not images:
-        return Tiling(region=region, tile_size_px=fields.tile_size_px or crops.tile_size_px)
-    native = mosaic_size_m if images.mosaic and mosaic_size_m else native_pixel_size_m(images, grid)
-    if images.mosaic and native > MOST_ENLARGEMENT * (needed or chosen or native):
-        found = f"has {native:g} m pixels, too coarse for work at {needed or chosen:g} m"
-        raise InputError(f"Mosaic {images.mosaic}", found, "Give a model for this pixel size.")
-    own = Grid.covering(region.outline.bounds, grid.crs, needed or chosen or native)
-    region = Region(grid=own, outline_wkb=region.outline_wkb)
-    return Tiling(region=region, tile_size_px=fields.tile_size_px or _IMAGE_TILE_PX)
+    name = model or fields.ftw_model
+    if images:
+        size_m = image_pixel_size_m(images, needed, name, crops.grid, mosaic_size_m)
+        return regridded(crops, size_m, fields.tile_size_px or _IMAGE_TILE_PX)
+    if needed and needed != crops.grid.pixel_size_m:
+        found = f"was trained on {needed:g} m pixels, not {crops.grid.pixel_size_m:g} m"
+        raise InputError(name, found, f"Set grid.pixel_size_m to {needed:g}.")
+    return Tiling(region=crops.region, tile_size_px=fields.tile_size_px or crops.tile_size_px)

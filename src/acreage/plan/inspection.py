@@ -70,6 +70,15 @@ def _inspect(job: Record) -> list[str]:
             from acreage.fields.truth import Background
 
             Background(job.labels, None, job.reference, job.region)
+        case s.TrainBelts():
+            from acreage.shelterbelts.truth import BeltTruth
+
+            BeltTruth(job.labels, job.region, job.test_share, job.seed)
+        case s.TraceBelts():
+            from acreage.io.cover import open_cover
+
+            for mask in filter(None, [job.trees, *job.exclude]):
+                open_cover(mask, job.tiling.grid)
         case s.Assess(reference=reference, region=region) if reference and region:
             from acreage.labels.parcels import read_reference
 

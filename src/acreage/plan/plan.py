@@ -8,8 +8,9 @@ from acreage.config.base import named_paths
 from acreage.config.fields import Images
 from acreage.errors import InputError, Problems
 from acreage.grid import Tiling
+from acreage.plan.belt_steps import comparison_steps
 from acreage.plan.fingerprint import code_version, digest, listing
-from acreage.plan.settings import FINAL, LayOutMosaic, PredictFields, SearchScenes, Tiled
+from acreage.plan.settings import FINAL, LayOutMosaic, Predict, SearchScenes, Tiled
 from acreage.plan.steps import resolve, scored_chains
 from acreage.record import Record
 
@@ -18,16 +19,20 @@ class Plan(Record):
     results: Path
     tiles_by_grid: dict[str, list[str]]
     mosaics: dict[str, list[str]]  # the scenes of each
-    field_image: str  # in the work folder
+    images: dict[str, str]  # of fields and of belts, in the work folder
+    excludes_towns: bool
+    compared: str | None  # whose labels a comparison takes
+    trials: list[str]
     scored_chains: list[str]
     keys: dict[str, str]  # by step
     connections: int
-    model: Path | None
+    models: dict[str, Path]  # the user's own
     simulation: Path | None
 
     @classmethod
     def of(cls, config: Config, steps: dict[str, Record]) -> Self:
-        predicting = steps.get("predict_fields")
+        comparison, belts = config.comparison, config.shelterbelts
+        folds = [f"fold{number}" for number in range(comparison.folds if comparison else 0)]
         return cls(
             results=config.results,
             tiles_by_grid={
@@ -38,11 +43,27 @@ class Plan(Record):
             mosaics={
                 job.name: job.scenes for job in steps.values() if isinstance(job, LayOutMosaic)
             },
-            field_image=_image(config.field_images),
+            images={
+                "fields": _image("fields", config.field_images),
+                "belts": _image("belts", config.belt_images),
+            },
+            excludes_towns=bool(belts and belts.town_classes),
+            compared=None
+            if not comparison or comparison.chips
+            else comparison.of.removeprefix("shelter"),
+            trials=[
+                f"{m}/{chain}"
+                for m in (comparison.models if comparison else [])
+                for chain in (*folds, FINAL)
+            ],
             scored_chains=scored_chains(config) if "split_labels" in steps else [],
             keys={step: _key(config, step, settings) for step, settings in steps.items()},
             connections=config.fetch.connections,
-            model=predicting.model if isinstance(predicting, PredictFields) else None,
+            models={
+                step.partition(".")[2]: job.model
+                for step, job in steps.items()
+                if isinstance(job, Predict) and job.model
+            },
             simulation=config.simulation.folder if config.simulation else None,
         )
 
@@ -56,6 +77,10 @@ class Plan(Record):
     def settings(self, step: str) -> Path:
         """A rule's first input. A new key is a new file, which is newer than the rule's outputs."""
         return self.work / "settings" / f"{step}-{self.keys.get(step, 'unused')}.json"
+
+    def variants(self, step: str) -> list[str]:
+        """The suffixes with which the run has a step."""
+        return [name.partition(".")[2] for name in self.keys if name.startswith(f"{step}.")]
 
     def saved_search(self, sensor: str) -> Path:
         """Each search has its own file, so none is ever overwritten."""
@@ -80,10 +105,6 @@ class Plan(Record):
         return [sensor for sensor in ("optical", "radar") if self.has(f"composite_{sensor}")]
 
     @property
-    def fetched_sensors(self) -> list[str]:
-        return [sensor for sensor in self.sensors if self.has(f"fetch_scenes.{sensor}")]
-
-    @property
     def chains(self) -> list[str]:
         """Those that are scored, then the one that makes the map."""
         return list(dict.fromkeys([*self.scored_chains, FINAL]))
@@ -98,16 +119,16 @@ def _key(config: Config, step: str, settings: Record) -> str:
 
 
 def _grid_of(layer: str) -> str:
-    if layer.startswith("mosaics/"):
-        return "mosaics"
+    if layer.startswith(("mosaics/", "belts/")):
+        return layer.partition("/")[0]
     of_fields = Path(layer).name in ("parcels", "probabilities", "pieces", "outlines", "votes")
     return "fields" if of_fields else "crops"
 
 
-def _image(images: Images | None) -> str:
+def _image(task: str, images: Images | None) -> str:
     if images and images.mosaic:
         return f"mosaics/{images.mosaic}/images{'.rgb' * images.eight_bit}.json"
-    return "images.json" if images else "optical/tif.index"
+    return f"images/{task}.json" if images else "optical/tif.index"
 
 
 def user_files(config: Config, settings: Record) -> list[Path]:
@@ -135,4 +156,7 @@ def resolve_steps(config: Config) -> tuple[Tiling | None, dict[str, Record]]:
     if config.region:
         region = locate(config.region, config.region_crs, config.grid.crs, config.grid.pixel_size_m)
         tiling = Tiling(region=region, tile_size_px=config.grid.tile_size_px)
-    return tiling, dict(resolve(config, tiling))
+    steps = dict(resolve(config, tiling))
+    if config.comparison:
+        steps |= dict(comparison_steps(config, config.comparison, steps))
+    return tiling, steps

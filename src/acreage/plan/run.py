@@ -83,7 +83,7 @@ def _load(workflow: Any, config: dict[str, Any]) -> Config:
 def options(wildcards: object, input: Any) -> list[str]:
     """A rule's named inputs as its subcommand's options."""
     return [
-        f"--{name}={file}"
+        f"--{name.replace('_', '-')}={file}"
         for name, files in input.items()
         if name not in ("settings", "simulation")
         for file in ([files] if isinstance(files, str) else files)

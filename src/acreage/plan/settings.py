@@ -5,12 +5,21 @@ from pathlib import Path
 from pydantic import Field
 
 from acreage.config import Simulation
+from acreage.config.comparison import Contender, Dealing
 from acreage.config.crops import Features, ForestGrid, Samples, Selection, Vote
 from acreage.config.fields import Delineation, FieldLabels, Images, Mask, Mrs, Parcels, Reference
 from acreage.config.imagery import OpticalSource, RadarSource, Sensor, Service, Source
 from acreage.config.mosaics import Alignment, Clouds, Correction, Terrain
-from acreage.config.network import Architecture, NetworkInput, NetworkShape, Prediction, Training
+from acreage.config.network import (
+    Architecture,
+    BeltArchitecture,
+    NetworkInput,
+    NetworkShape,
+    Prediction,
+    Training,
+)
 from acreage.config.season import Period
+from acreage.config.shelterbelts import BeltLabels, BeltShape, BeltTraining, Shelter, Trees
 from acreage.config.split import Split
 from acreage.grid import Bounds, Region, Tiling
 from acreage.mosaics.deliveries import Delivery
@@ -158,7 +167,7 @@ class TuneMrs(FromLabels):
     mrs: Mrs
 
 
-class PredictFields(Tiled):
+class Predict(Tiled):
     periods: list[Period]
     dates: Period | None
     model: Path | None
@@ -189,6 +198,52 @@ class PartitionParcels(Tiled):
     parcels: Parcels
 
 
+class TrainBelts(Record):
+    region: Region
+    periods: list[Period]
+    input: NetworkInput
+    labels: BeltLabels
+    architecture: BeltArchitecture
+    network: NetworkShape
+    training: BeltTraining
+    test_share: float
+    simulated: bool
+    seed: int
+
+
+class TraceBelts(Tiled):
+    trees: Trees | None
+    threshold: float
+    exclude: list[Mask]
+    town_classes: list[str]
+    shape: BeltShape
+
+
+class MeasureBelts(Record):
+    shape: BeltShape
+
+
+class CutBlocks(Record):
+    comparison: Dealing
+    belts: TrainBelts | None
+    fields: TrainFields | None
+    seed: int
+
+
+class TryModel(Record):
+    of: str
+    model: Contender
+    training: Training
+    seed: int
+
+
+class Compare(Record):
+    of: str
+    subject: str
+    folds: int
+    simulated: bool
+
+
 class VoteFields(Record):
     vote: Vote
 
@@ -202,6 +257,8 @@ class Assess(Record):
     tuned_on_test: bool
     mosaics: list[str]
     field_mosaic: str | None
+    belt_mosaic: str | None
+    belt_check: Path | None
     region: Region | None
     simulated: bool
 
@@ -213,3 +270,4 @@ class WriteRasters(Record):
 
 class WriteMap(Record):
     region: Region
+    shelter: Shelter | None

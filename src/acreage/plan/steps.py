@@ -6,6 +6,7 @@ from acreage.config import Config
 from acreage.config.fields import Reference
 from acreage.grid import Tiling
 from acreage.plan import settings as s
+from acreage.plan.belt_steps import belt_steps
 from acreage.plan.field_steps import field_steps
 from acreage.plan.imagery_steps import imagery_steps
 from acreage.plan.mosaic_steps import mosaic_steps
@@ -25,6 +26,7 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
     has_imagery = any(sensors)
     periods = config.season.divide() if config.season and has_imagery else []
     labels, reference = (fields.labels, fields.reference) if fields else (None, None)
+    belts = config.shelterbelts
     simulated = config.simulation is not None
 
     if crops or labels:
@@ -59,7 +61,7 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
     yield (
         "assess",
         s.Assess(
-            sections=[*sensors, bool(crops), bool(fields)],
+            sections=[*sensors, bool(crops), bool(fields), bool(belts)],
             periods=periods,
             chains=scored_chains(config) if crops or labels else [],
             field_labels=labels,
@@ -69,6 +71,8 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
             simulated=simulated,
             mosaics=list(config.mosaics.windows) if config.mosaics else [],
             field_mosaic=images.mosaic if (images := config.field_images) else None,
+            belt_mosaic=images.mosaic if (images := config.belt_images) else None,
+            belt_check=belts.check if belts else None,
         ),
     )
     if tiling is None:
@@ -85,6 +89,9 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
     if fields:
         fields = fields.model_copy(update={"images": config.field_images})
         yield from field_steps(config, fields, tiling, periods, mosaic_size_m)
+    if belts:
+        belts = belts.model_copy(update={"images": config.belt_images})
+        yield from belt_steps(config, belts, tiling, mosaic_size_m)
     if crops and has_imagery:
         yield (
             "sample_features",
@@ -94,5 +101,8 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
         yield "write_rasters", s.WriteRasters(colours=crops.colours(), simulated=simulated)
         if fields:
             yield "vote", s.VoteFields(vote=config.vote)
-    if fields or (crops and has_imagery):
-        yield "write_map", s.WriteMap(region=tiling.region)
+    if fields or belts or (crops and has_imagery):
+        yield (
+            "write_map",
+            s.WriteMap(region=tiling.region, shelter=belts.shelter if belts else None),
+        )

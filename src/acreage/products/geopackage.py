@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from acreage.crops.codes import CLOUD, NO_DATA
 from acreage.grid import Region
 from acreage.grid.measure import M2_PER_HA, true_area_m2, true_perimeter_m
 from acreage.io.atomic import atomic
+from acreage.shelterbelts.shelter import Sheltering
 
 FORMAT_VERSION = "1"
 
@@ -26,6 +27,7 @@ def write_geopackage(
     parts: Iterable[gpd.GeoDataFrame],
     accuracy: dict[str, Any],
     unseen: dict[str, shapely.Geometry],
+    sheltering: Sheltering | None,
 ) -> None:
     """Fields are appended a tile at a time. SQLite's locks fail on network drives, so the file is
     built on local disk and then moved."""
@@ -36,13 +38,13 @@ def write_geopackage(
         local = Path(folder, path.name)
         written: set[str] = set()
 
-        def append(layer: str, frame: pd.DataFrame) -> None:
+        def append(layer: str, frame: pd.DataFrame, kind: str = "MultiPolygon") -> None:
             pyogrio.write_dataframe(
                 frame,
                 local,
                 layer,
                 append=layer in written,
-                geometry_type="MultiPolygon" if "geometry" in frame else None,
+                geometry_type=kind if "geometry" in frame else None,
                 promote_to_multi=True,
                 # Older GDAL, as in long-term QGIS, warns about version 1.4.
                 dataset_options={"VERSION": "1.2"},
@@ -52,9 +54,12 @@ def write_geopackage(
             written.add(layer)
 
         for fields in parts:
-            append("fields", _field_rows(fields, classes, crs))
+            shelter = sheltering.shares(fields.geometry.to_numpy()) if sheltering else {}
+            append("fields", _field_rows(fields, classes, crs).assign(**shelter))
             if crops:
                 append("class_shares", _share_rows(fields, classes))
+        for layer, rows, kind in _belt_layers(sheltering) if sheltering else []:
+            append(layer, rows, kind)
         outline = np.array([region.outline])
         area_ha = true_area_m2(outline, crs) / M2_PER_HA
         append("region", gpd.GeoDataFrame({"area_ha": area_ha}, geometry=outline, crs=crs))
@@ -104,6 +109,18 @@ def _field_rows(fields: gpd.GeoDataFrame, classes: list[str], crs: str) -> gpd.G
         "compactness": 4 * np.pi * area_m2 / perimeter_m**2,
     }
     return gpd.GeoDataFrame(columns, geometry=shapely.orient_polygons(shapes), crs=crs)
+
+
+def _belt_layers(sheltering: Sheltering) -> Iterator[tuple[str, gpd.GeoDataFrame, str]]:
+    belts = sheltering.belts
+    bordering = pd.Series(sheltering.borders_field, dtype="boolean")
+    rows = belts.drop(columns=["line", "gap_lines"])
+    rows["borders_field"] = bordering.where(np.full(len(rows), sheltering.has_fields))
+    yield "shelterbelts", rows, "MultiPolygon"
+    yield "shelterbelt_lines", rows.assign(geometry=belts["line"]), "MultiLineString"
+    gaps = gpd.GeoDataFrame({"belt": belts["id"]}, geometry=belts["gap_lines"].rename("geometry"))
+    gaps = gaps[~gaps.is_empty].explode()
+    yield "shelterbelt_gaps", gaps.assign(length_m=gaps.length), "MultiLineString"
 
 
 def _share_rows(fields: gpd.GeoDataFrame, classes: list[str]) -> pd.DataFrame:

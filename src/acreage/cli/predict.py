@@ -3,11 +3,11 @@ from acreage.io.tiles import BLOCK_PX, write_tile
 from acreage.learning.card import ModelCard
 from acreage.learning.models import image_for, runner
 from acreage.learning.prediction import Predictor
-from acreage.plan.settings import PredictFields
+from acreage.plan.settings import Predict
 
 
 def main(settings: Settings, model: In, image: In, tile: Tile, out: Out) -> None:
-    job, card = PredictFields.load(settings), ModelCard.of(model)
+    job, card = Predict.load(settings), ModelCard.of(model)
     region, extent = job.tiling.region, job.tiling.window(tile)
     imagery = image_for(model, card, image, job.dates, job.periods, region.grid)
     predictor = Predictor(runner(model, card), card, job.prediction)

@@ -1,0 +1,35 @@
+import json
+from collections import Counter
+
+import numpy as np
+
+from acreage.cli.arguments import In, Many, Out, Settings
+from acreage.comparison.blocks import TEST, Dealt
+from acreage.comparison.page import write_page
+from acreage.comparison.results import Trial, paired_tests, summarise
+from acreage.io.atomic import atomic
+from acreage.plan.settings import FINAL, Compare
+
+
+def main(settings: Settings, blocks: In, trials: Many, out: Out) -> None:
+    """Trials are MODEL/CHAIN.json. Writes the page beside `out`, as .html."""
+    job, dealt = Compare.load(settings), Dealt.load(blocks)
+    finals = {path.parent.name: path for path in trials if path.stem == FINAL}
+    folds = {
+        name: [Trial.load(p) for p in trials if p.parent.name == name and p.stem != FINAL]
+        for name in finals
+    }
+    results = {
+        "format_version": 1,
+        **job.model_dump(),
+        "blocks": dict(Counter(dealt.stratum.tolist())),
+        "test_blocks": dict(Counter(dealt.stratum[dealt.fold == TEST].tolist())),
+        "models": {name: summarise(folds[name], Trial.load(path)) for name, path in finals.items()},
+        "paired_tests": paired_tests(
+            {name: Trial.load(path).by_block for name, path in finals.items()}
+        ),
+    }
+    predictions = {name: np.load(path.with_suffix(".npy")) for name, path in finals.items()}
+    write_page(out.with_suffix(".html"), results, dealt, predictions)
+    with atomic(out) as draft:
+        draft.write_text(json.dumps(results, indent=1, ensure_ascii=False), encoding="utf-8")

@@ -1,0 +1,56 @@
+"""A comparison of networks."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, StringConstraints, field_validator, model_validator
+
+from acreage.config.base import Section, UserPath
+from acreage.config.network import Architecture, BeltArchitecture, NetworkShape, Training
+
+ModelName = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_]+$")]
+
+
+class Contender(Section):
+    method: Architecture | BeltArchitecture
+    network: NetworkShape = NetworkShape()
+
+
+class ChipFolders(Section):
+    """Pictures and masks of one size, paired by name. They need no position."""
+
+    images: UserPath
+    masks: UserPath
+    values: list[int] | None = None
+    unknown: list[int] = Field([])
+
+
+class Dealing(Section):
+    of: Literal["shelterbelts", "fields"] = "shelterbelts"
+    chips: ChipFolders | None = None
+    block_px: int = Field(512, ge=32, le=2048, multiple_of=32)
+    stratify_by: Literal["month", "shape_factor", "cover"] | None = None
+    test_share: float = Field(0.2, gt=0, lt=1)
+    folds: int = Field(4, ge=2)
+
+
+class Comparison(Dealing):
+    subject: str | None = None
+    models: dict[ModelName, Contender] = Field(min_length=2)
+    training: dict[str, Any] = Field({})
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _methods_name_themselves(cls, models: Any) -> Any:
+        return {name: {"method": name} for name in models} if isinstance(models, list) else models
+
+    @model_validator(mode="after")
+    def _suits(self) -> Self:
+        Training.model_validate(self.training)
+        known = get_args(Architecture if self.of == "fields" else BeltArchitecture)
+        if any(model.method not in known for model in self.models.values()):
+            raise ValueError(f"the methods for {self.of} are {', '.join(known)}")
+        if self.of == "fields" and self.chips:
+            raise ValueError("`chips` hold one class; fields are compared on fields.labels")
+        if self.of != "fields" and self.stratify_by == "shape_factor":
+            raise ValueError("only fields have a shape factor")
+        return self

@@ -1,0 +1,1 @@
+"""From tree cover to measured belts."""
