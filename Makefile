@@ -7,7 +7,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint envs/constraints.txt --editab
 run: .venv/run.done
 	$(BIN)/snakemake --cores all
 
-test: lint
+test: lint .venv/fiboa/done
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/dev.done
@@ -24,6 +24,12 @@ bench: .venv/bench.done
 .venv/run.done: pyproject.toml envs/constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(INSTALL) .
+	touch $@
+
+# The validator pins libraries that Acreage has outgrown. Its schemas come with the real data.
+.venv/fiboa/done: .venv/run.done
+	$(PYTHON) -m venv $(@D)
+	test ! -d ../shared || $(@D)/bin/pip install --quiet --no-compile fiboa-cli==0.21.0
 	touch $@
 
 .venv/%.done: .venv/run.done

@@ -21,6 +21,9 @@ rule all:
         SEARCHES,
         PLAN.when("compare", RESULTS / "comparison.json"),
         expand(RESULTS / "mosaics/{window}.vrt", window=PLAN.mosaics),
+        PLAN.when("write_project", RESULTS / "map.qgz"),
+        PLAN.when("write_fiboa", RESULTS / "fields.parquet"),
+        PLAN.when("write_report", RESULTS / "report.html"),
         PLAN.when("write_map", RESULTS / "map.gpkg"),
         PLAN.when("classify", RESULTS / "crops_pixel.tif"),
         PLAN.when("vote", RESULTS / "crops_voted.tif"),
@@ -34,6 +37,7 @@ include: "workflow/rules/crops.smk"
 include: "workflow/rules/fields.smk"
 include: "workflow/rules/shelterbelts.smk"
 include: "workflow/rules/comparison.smk"
+include: "workflow/rules/accuracy.smk"
 include: "workflow/rules/products.smk"
 
 

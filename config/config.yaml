@@ -3,6 +3,7 @@
 # README.md, beside this file, describes every key. Paths start at the working directory.
 
 results: results/demo
+title: A simulated farming region
 
 simulation:
   folder: results/demo/simulated

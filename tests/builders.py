@@ -18,6 +18,17 @@ from acreage.grid import Grid, Region, Tiling
 
 CRS, LEFT, TOP = "EPSG:32650", 270_000, 3_831_280
 MARCH = Period(start=date(2022, 3, 1), end=date(2022, 3, 31))
+# Class names that would do harm if they did not stay text.
+NAMES = (
+    "=1+1",
+    "大蒜",
+    'L\'été "doré"',
+    "<script>alert(1)</script>",
+    "a'); DROP TABLE fields;--",
+    "$x_1$ & {{y}}",
+)
+COVERS = ("fallow", "garlic", "trees", "village", "water", "winter wheat")
+COLOURS = ("#c9b79c", "#8e5bb5", "#1b7837", "#c0392b", "#2c7fb8", "#e6c229")
 SHARED = PROJECT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the real data in ../shared")
 

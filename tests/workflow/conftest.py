@@ -5,11 +5,12 @@ from datetime import date
 import filelock
 import geopandas as gpd
 import pytest
+import shapely
 
 from acreage.config.season import Period
 from acreage.demo.writing import write_simulation
 
-from builders import CRS, Project, grid
+from builders import COLOURS, COVERS, CRS, NAMES, Project, grid
 
 GRID = grid(128)
 CONFIG = {
@@ -21,9 +22,14 @@ CONFIG = {
     "sentinel1": "data/sentinel1",
     "crops": {
         "samples": {"path": "data/samples.shp", "class_column": "cover"},
+        "legend": {
+            name: {"values": value, "colour": colour}
+            for name, value, colour in zip(NAMES, COVERS, COLOURS, strict=True)
+        },
         "selection": {"trees": 10, "folds": 2, "drop_share": 0.5, "one_by_one_below": 8},
         "forest": {"trees": 40, "features_per_split": "sqrt", "min_leaf_samples": [1, 4]},
     },
+    "areas": {"units": "data/units.gpkg"},
     "fields": {
         "labels": {"parcels": "data/parcels.gpkg", "complete": True},
         "network": {"width": 4},
@@ -41,6 +47,10 @@ def write_inputs(data):
     # A corner is cut off, so that tiles and windows meet the outline.
     frame = GRID.box(GRID.window)
     outline = frame - frame.exterior.interpolate(0).buffer(300)
+    halves = GRID.from_pixels(shapely.box([0, 50], 0, [50, 128], 128))
+    gpd.GeoDataFrame({"name": ["西区", "<i>East</i>"]}, geometry=halves, crs=CRS).to_file(
+        data / "units.gpkg"
+    )
     gpd.GeoSeries([outline], crs=CRS).to_file(data / "region.geojson")
 
 

@@ -46,7 +46,7 @@ def test_one_message_no_traceback_and_no_output(project, spoil, message):
 def test_check_describes_a_run_or_reports_every_problem(project):
     check = [sys.executable, "-m", "acreage", "check", "my.yaml"]
     printed = run(check, project.folder, check=True).stdout
-    for expected in ("tiles: 4", "2022-01-01 to 2022-01-31: 2", "garlic: ", "core-minutes"):
+    for expected in ("tiles: 4", "2022-01-01 to 2022-01-31: 2", "大蒜: ", "core-minutes"):
         assert expected in printed
     truncate_a_scene(project)
     lose_the_crs(project)

@@ -13,7 +13,7 @@ from acreage.composites import open_composites
 from acreage.crops.codes import CLOUD
 from acreage.demo.formats import write_raster
 
-from builders import grid, shapes
+from builders import COVERS, grid, shapes
 
 RASTERS = ("crops_pixel.tif", "crops_voted.tif", "crops_confidence.tif")
 
@@ -33,13 +33,13 @@ def accuracy(project):
 
 def test_the_map_shows_the_simulated_truth(finished):
     truth = gpd.read_file(finished.folder / "data/truth.gpkg")
-    codes = {name: code for code, name in enumerate(accuracy(finished)["crops"]["classes"], 1)}
+    codes = {name: code for code, name in enumerate(COVERS, 1)}
     with rasterio.open(finished.results / "crops_voted.tif") as raster:
         cover = zip(truth.geometry, truth["cover"].map(codes), strict=True)
         actual = rasterize(cover, raster.shape, transform=raster.transform, dtype="uint8")
         mapped = raster.read(1)
         assert raster.tags(ns="IMAGE_STRUCTURE")["LAYOUT"] == "COG"
-        assert raster.tags(1)[f"CLASS_{codes['garlic']}"] == "garlic"
+        assert raster.tags(1)[f"CLASS_{codes['garlic']}"] == "大蒜"
         assert len({raster.colormap(1)[code] for code in codes.values()}) == len(codes)
     assert (mapped == actual)[(actual > 0) & (mapped > 0)].mean() > 0.8
     assert mapped[-1, -1] == 0  # outside the outline
@@ -101,7 +101,7 @@ def test_given_parcels_under_folds_with_cloud_and_no_data(project):
     boxes = [shapely.box(x, 40, x + 8, 80) for x in range(0, 128, 8)] + [shapely.box(30, 0, 40, 8)]
     names = [*["Rye", "=Oats <&>"] * 8, None]
     shapes(*boxes, cover=names, name=[f"p{n:02}" for n in range(17)]).to_file(data / "own.gpkg")
-    del project.config["sentinel1"], project.config["grid"]
+    del project.config["sentinel1"], project.config["grid"], project.config["crops"]["legend"]
     project.config |= {"results": "other", "sentinel2": "data/tifs", "split": {"folds": 2}}
     project.config["crops"]["samples"]["path"] = "data/own.gpkg"
     project.config["fields"] = {"parcels": {"path": "data/own.gpkg", "id_column": "name"}}
@@ -132,6 +132,7 @@ def test_parcels_alone(project):
     assert [name for name, _ in pyogrio.list_layers(project.results / "map.gpkg")] == [
         "fields",
         "region",
+        "layer_styles",
     ]
     assert layer(project, "fields")["crop"].isna().all()
 
@@ -140,7 +141,14 @@ def test_a_table_alone_gets_nothing_of_the_demo(project):
     rows = [f"{'ab'[n % 2]},{300 + n % 2 * 500 + n},{3000 - n}" for n in range(100)]
     (project.folder / "table.csv").write_text("\n".join(["crop,B04_20220301,B08_20220301", *rows]))
     project.config = {"results": "other", "crops": {"samples": "table.csv"}}
-    assert set(project.run()) == {"split_labels", "train_forest", "assess", "all"}
+    assert set(project.run()) == {
+        "split_labels",
+        "train_forest",
+        "assess_crops",
+        "assess",
+        "write_report",
+        "all",
+    }
     figures = accuracy(project)
     assert figures["simulated"] is False
     assert (figures["crops"]["pixel"]["n"], figures["crops"]["pixel"]["kappa"]) == (30, 1)

@@ -10,9 +10,11 @@ import pytest
 
 from acreage import PROJECT
 
-AFTER_VOTE = {"vote", "assess", "write_voted_raster", "write_map"}
+AFTER_VOTE = {"vote", "assess_crops", "assess", "write_voted_raster", "write_map"}
+AFTER_VOTE |= {"write_project", "write_fiboa", "write_report"}
 AFTER_FEATURES = {"sample_features", "train_forest", "classify", "write_pixel_raster"} | AFTER_VOTE
 FIELDS = {"train_fields", "predict_fields", "find_pieces", "stitch_fields", "outline_fields"}
+FIELDS |= {"assess_fields"}
 
 
 @pytest.fixture(params=["with metadata", "metadata lost"])

@@ -1,33 +1,10 @@
-# The assessment, and the files that users open.
+# The files that users open.
 
-LAYOUTS = expand(rules.lay_out_mosaic.output, window=PLAN.mosaics)
-BELTS = PLAN.when("measure_belts", rules.measure_belts.output)
 FINAL_FIELDS = (WORK / "final/votes" if PLAN.has("vote") else OUTLINES) / "parquet.index"
-
-
-rule assess:
-    input:
-        settings=PLAN.settings("assess"),
-        labels=PLAN.when("split_labels", rules.split_labels.output),
-        scenes=expand(rules.list_scenes.output, sensor=PLAN.sensors),
-        composites=COMPOSITES,
-        belts=BELTS,
-        belt_model=PLAN.when("train_belts", rules.train_belts.output),
-        layouts=LAYOUTS,
-        forests=PLAN.when("train_forest", expand(rules.train_forest.output, chain=PLAN.chains)),
-        classes=PLAN.when("classify", expand(WORK / "{chain}/classes/tif.index", chain=PLAN.chains)),
-        votes=PLAN.when("vote", expand(WORK / "{chain}/votes/parquet.index", chain=PLAN.chains)),
-        outlines=expand(OUTLINES / "parquet.index", chain=PLAN.chains) if PLAN.has_fields else [],
-    output:
-        RESULTS / "accuracy.json",
-    log:
-        LOGS / "assess.log",
-    conda:
-        ENVIRONMENT
-    params:
-        inputs=options,
-    shell:
-        "acreage assess {input.settings:q} {params.inputs:q} --out {output:q} 2>&1 | tee {log:q}"
+CLASS_RASTERS = [
+    *PLAN.when("classify", [RESULTS / "crops_pixel.tif"]),
+    *PLAN.when("vote", [RESULTS / "crops_voted.tif"]),
+]
 
 
 rule write_pixel_raster:
@@ -71,6 +48,7 @@ rule write_map:
         settings=PLAN.settings("write_map"),
         accuracy=rules.assess.output,
         belts=BELTS,
+        verdicts=PLAN.when("assess_fields", rules.assess_fields.output.verdicts),
         layouts=LAYOUTS,
         fields=expand(FINAL_FIELDS, chain="final") if PLAN.has_fields else [],
     output:
@@ -83,4 +61,70 @@ rule write_map:
         inputs=options,
     shell:
         "acreage write-map {input.settings:q} {params.inputs:q} --out {output:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule write_project:
+    input:
+        settings=PLAN.settings("write_project"),
+        accuracy=rules.assess.output,
+        source=rules.write_map.output,
+        rasters=[
+            *CLASS_RASTERS[::-1],
+            *PLAN.when("classify", [RESULTS / "crops_confidence.tif"]),
+            *expand(RESULTS / "mosaics/{window}.rgb.vrt", window=PLAN.mosaics),
+        ],
+    output:
+        RESULTS / "map.qgz",
+    log:
+        LOGS / "write_project.log",
+    conda:
+        ENVIRONMENT
+    params:
+        inputs=options,
+    shell:
+        "acreage write-project {input.settings:q} {params.inputs:q} --out {output:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule write_fiboa:
+    input:
+        settings=PLAN.settings("write_fiboa"),
+        accuracy=rules.assess.output,
+        source=rules.write_map.output,
+        scenes=SCENES,
+    output:
+        RESULTS / "fields.parquet",
+    log:
+        LOGS / "write_fiboa.log",
+    conda:
+        ENVIRONMENT
+    params:
+        inputs=options,
+    shell:
+        "acreage write-fiboa {input.settings:q} {params.inputs:q} --out {output:q}"
+        " 2>&1 | tee {log:q}"
+
+
+rule write_report:
+    input:
+        settings=PLAN.settings("write_report"),
+        accuracy=rules.assess.output,
+        source=PLAN.when("write_map", rules.write_map.output),
+        rasters=CLASS_RASTERS,
+        models=[
+            *PLAN.when("train_fields", [RESULTS / "models/final/fields"]),
+            *PLAN.when("train_belts", rules.train_belts.output),
+        ],
+        scenes=SCENES,
+    output:
+        report(RESULTS / "report.html", category="Results"),
+    log:
+        LOGS / "write_report.log",
+    conda:
+        ENVIRONMENT
+    params:
+        inputs=options,
+    shell:
+        "acreage write-report {input.settings:q} {params.inputs:q} --out {output:q}"
         " 2>&1 | tee {log:q}"

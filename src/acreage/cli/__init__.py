@@ -12,6 +12,9 @@ from acreage.errors import stopping_plainly
 _COMMANDS = {
     "init": "Start a project in a folder.",
     "check": "Open every input of a config, and estimate its run.",
+    "draw-sample": "Draw random points to label, for areas with intervals.",
+    "score-fields": "Score any tool's fields against reference parcels.",
+    "score-crops": "Score any tool's crop raster, and count its hectares.",
     "draw-belt-check": "Draw belts and cells at random, to check in QGIS.",
 }
 _STEPS = {
@@ -49,9 +52,14 @@ _STEPS = {
     "cut-blocks": "Cut and deal the labelled blocks of a comparison.",
     "try-model": "Train and score one fold of one contender.",
     "compare": "Summarise a comparison.",
-    "assess": "Score the maps on the test part.",
+    "assess-crops": "Score the crop map on the test part, and count its hectares.",
+    "assess-fields": "Score the fields on the test part.",
+    "assess": "Gather every figure of the run.",
     "write-rasters": "Write the crop rasters.",
     "write-map": "Write the GeoPackage.",
+    "write-project": "Write the QGIS project.",
+    "write-fiboa": "Write the fields as fiboa GeoParquet.",
+    "write-report": "Write the report.",
 }
 _GDAL_DEFAULTS = {
     "GDAL_CACHEMAX": "512",  # MB; its own default grows with the machine

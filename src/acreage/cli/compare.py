@@ -1,4 +1,3 @@
-import json
 from collections import Counter
 
 import numpy as np
@@ -7,7 +6,7 @@ from acreage.cli.arguments import In, Many, Out, Settings
 from acreage.comparison.blocks import TEST, Dealt
 from acreage.comparison.page import write_page
 from acreage.comparison.results import Trial, paired_tests, summarise
-from acreage.io.atomic import atomic
+from acreage.io.atomic import write_json
 from acreage.plan.settings import FINAL, Compare
 
 
@@ -31,5 +30,4 @@ def main(settings: Settings, blocks: In, trials: Many, out: Out) -> None:
     }
     predictions = {name: np.load(path.with_suffix(".npy")) for name, path in finals.items()}
     write_page(out.with_suffix(".html"), results, dealt, predictions)
-    with atomic(out) as draft:
-        draft.write_text(json.dumps(results, indent=1, ensure_ascii=False), encoding="utf-8")
+    write_json(out, results)

@@ -8,6 +8,7 @@ from acreage.cli.arguments import OptionalIn, Out, Settings
 from acreage.comparison.blocks import Labelled, deal_blocks, from_folders, from_map
 from acreage.fields.truth import Background, ParcelTruth
 from acreage.grid import Window
+from acreage.grid.measure import compactness
 from acreage.imagery.images import ImageList
 from acreage.labels.store import Labels
 from acreage.learning.image import open_image
@@ -49,10 +50,10 @@ def _from_map(job: CutBlocks, image: Path | None, labels: Path | None) -> Iterat
     background = Background(source.labels, source.cropland_mask, None, source.region)
     hidden, rim_px = np.zeros(len(parcels), bool), source.training.boundary_px
     truth = ParcelTruth(parcels, hidden, source.labels, background, grid, rim_px, job.seed)
-    compactness = (4 * np.pi * parcels.area / parcels.length**2).to_numpy()
+    factors = compactness(parcels.geometry.to_numpy())
 
     def shape_factor(cell: Window) -> float:
-        own = compactness[parcels.sindex.query(grid.box(cell), predicate="intersects")]
+        own = factors[parcels.sindex.query(grid.box(cell), predicate="intersects")]
         return float(own.mean()) if len(own) else 0
 
     return from_map(

@@ -17,6 +17,7 @@ def main(
     out: Out,
     fields: OptionalIn = None,
     belts: OptionalIn = None,
+    verdicts: OptionalIn = None,
 ) -> None:
     job = WriteMap.load(settings)
     unseen = {path.parent.name: Layout.load(path).unseen for path in layouts}
@@ -28,4 +29,6 @@ def main(
         json.loads(accuracy.read_bytes()),
         unseen,
         sheltering,
+        gpd.read_parquet(verdicts) if verdicts else None,
+        job.colours,
     )

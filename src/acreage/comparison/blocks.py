@@ -13,6 +13,7 @@ from acreage.arrays import Array
 from acreage.config.comparison import ChipFolders, Dealing
 from acreage.errors import InputError, reading
 from acreage.grid import Window
+from acreage.grid.measure import compactness_class
 from acreage.imagery.names import time_in
 from acreage.io.atomic import atomic
 from acreage.labels.dealing import deal
@@ -134,6 +135,6 @@ def _strata(targets: Array, months: Array, factors: Array, settings: Dealing) ->
             raise InputError("comparison.stratify_by", "some images have no date", remedy)
         return np.char.add("month ", months.astype(str))
     if by == "shape_factor":
-        return np.char.add(thirds[np.searchsorted([0.4, 0.6], factors)], " compactness")
+        return compactness_class(factors)
     cover = (targets[:, EXTENT] > 0).mean(axis=(1, 2))
     return np.char.add(thirds[np.searchsorted(np.quantile(cover, [1 / 3, 2 / 3]), cover)], " cover")

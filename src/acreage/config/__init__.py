@@ -7,6 +7,7 @@ from typing import Any, Self
 import yaml
 from pydantic import Field, ValidationError, field_validator, model_validator
 
+from acreage.config.areas import Areas
 from acreage.config.base import Area, OneOrMore, Section, UserPath
 from acreage.config.comparison import Comparison
 from acreage.config.crops import Crops, Vote
@@ -49,6 +50,9 @@ class Config(Section):
     comparison: Comparison | None = None
     split: Split = Split()
     vote: Vote = Vote()
+    areas: Areas = Areas()
+    title: str | None = None
+    crop_code_list_url: str | None = None
     seed: int = Field(0, ge=0, lt=2**31)
     simulation: Simulation | None = None
 
@@ -124,6 +128,8 @@ class Config(Section):
             raise ValueError("shelterbelts.town_classes needs a crop map; add crops and sentinel2")
         if self.fields and self.crops and not imagery:
             raise ValueError("voting crops in fields needs imagery; add sentinel2 or sentinel1")
+        if self.areas != Areas() and not (self.crops and imagery):
+            raise ValueError("`areas` needs a crop map; add crops and sentinel2")
         return self
 
 

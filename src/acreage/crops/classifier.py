@@ -15,6 +15,8 @@ from acreage.errors import InputError, reading
 from acreage.io.atomic import atomic
 from acreage.record import Record
 
+UNSELECTED = "forest_all_features.safetensors"
+
 
 class ForestCard(Record):
     format_version: Literal[1] = 1

@@ -29,7 +29,10 @@ class CropMap:
         fields = self._fields.near(grid.box(window))
         return {"pixel": codes, "voted": paint(codes, fields, grid, window)}
 
-    def in_fields(self, window: Window) -> Array:
-        assert self._fields
-        grid = self.region.grid
-        return burn(self._fields.near(grid.box(window)).geometry, grid, window) > 0
+    def counted(self, window: Window) -> dict[str, Array]:
+        """Each stage, and then the voted classes with all but the fields masked."""
+        stages, grid = self.read(window), self.region.grid
+        if self._fields:
+            outside = burn(self._fields.near(grid.box(window)).geometry, grid, window) == 0
+            stages["voted_in_fields"] = np.ma.array(stages["voted"], mask=outside)
+        return stages

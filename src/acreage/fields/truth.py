@@ -10,7 +10,7 @@ from scipy import ndimage
 from acreage.arrays import Array
 from acreage.config.fields import FieldLabels, Mask, Reference
 from acreage.grid import Grid, Region, Window
-from acreage.grid.burn import burn
+from acreage.grid.burn import burn, rims
 from acreage.io.areas import read_area
 from acreage.io.cover import open_cover
 from acreage.io.vectors import read_polygons
@@ -75,7 +75,7 @@ class ParcelTruth:
         # Large parcels first, so that small ones show on them; test parcels last, to hide all.
         order = np.lexsort((-shapely.area(shapes), tested))
         self._shapes, self._role = shapes[order], role[order]
-        self._inset_m = boundary_px * grid.pixel_size_m
+        self._rim_px = boundary_px
         self._tree = shapely.STRtree(self._shapes)
         self.training_parcels = int((role == _LEARN).sum())
 
@@ -103,12 +103,7 @@ class ParcelTruth:
         near = np.sort(self._tree.query(self._grid.box(window)))
         shapes = self._shapes[near]
         owner = burn(shapes, self._grid, window)
-        if self._lines:
-            rim = self._lines(window)
-        else:
-            rim = (burn(shapely.buffer(shapes, -self._inset_m), self._grid, window) != owner) & (
-                owner > 0
-            )
+        rim = self._lines(window) if self._lines else rims(shapes, self._grid, window, self._rim_px)
         depth = ndimage.distance_transform_edt((owner > 0) & ~rim)
         deepest = np.ones(len(near) + 1)
         np.maximum.at(deepest, owner, depth)

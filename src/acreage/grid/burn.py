@@ -23,3 +23,13 @@ def burn(geometries: Any, grid: Grid, window: Window) -> Array:
     shift = Affine.translation(window.col, window.row)
     numbers: Array = rasterize(shapes, window.shape, transform=shift, dtype="uint32")
     return numbers
+
+
+def rims(polygons: Array, grid: Grid, window: Window, width_px: float) -> Array:
+    """The pixels of each polygon that are this near its edge."""
+    owner, inner = (
+        burn(own, grid, window)
+        for own in (polygons, shapely.buffer(polygons, -width_px * grid.pixel_size_m))
+    )
+    rim: Array = (inner != owner) & (owner > 0)
+    return rim

@@ -28,6 +28,18 @@ def true_perimeter_m(geometries: Array, crs: str) -> Array:
     return np.bincount(owner[part[ring[side]]], lengths, len(geometries))
 
 
+def compactness(polygons: Array) -> Array:
+    values: Array = 4 * np.pi * shapely.area(polygons) / shapely.length(polygons) ** 2
+    return values
+
+
+def compactness_class(values: Array) -> Array:
+    """As the Lower Saxony study sorts its tiles."""
+    names = np.array([f"{name} compactness" for name in ("low", "medium", "high")])
+    classes: Array = names[np.searchsorted([0.4, 0.6], values)]
+    return classes
+
+
 def true_sides(line: shapely.LineString, crs: str) -> tuple[Array, Array]:
     """Each side's azimuth from true north, in degrees, and its length."""
     points = shapely.get_coordinates(_moved(np.array([line]), crs, "EPSG:4326"))

@@ -1,5 +1,6 @@
 """Outputs appear whole or not at all."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -19,3 +20,8 @@ def atomic(path: Path) -> Iterator[Path]:
         if path.is_dir():
             shutil.rmtree(path)
         draft.replace(path)
+
+
+def write_json(path: Path, data: object) -> None:
+    with atomic(path) as draft:
+        draft.write_text(json.dumps(data, indent=1, ensure_ascii=False), encoding="utf-8")

@@ -79,10 +79,19 @@ def _inspect(job: Record) -> list[str]:
 
             for mask in filter(None, [job.trees, *job.exclude]):
                 open_cover(mask, job.tiling.grid)
-        case s.Assess(reference=reference, region=region) if reference and region:
+        case s.AssessFields(chains=[]):
             from acreage.labels.parcels import read_reference
 
-            return [f"{len(read_reference(reference, region))} reference parcels"]
+            return [f"{len(read_reference(job.drawn, job.region))} reference parcels"]
+        case s.AssessCrops(areas=areas, region=region) if region:
+            if areas.units:
+                from acreage.accuracy.areas import read_units
+
+                notes.append(f"{len(read_units(areas.units, region))} units")
+            if areas.sample:
+                from acreage.accuracy.estimation import read_sample
+
+                notes.append(f"{len(read_sample(areas.sample))} points for adjusting areas")
         case s.FindPieces() | s.SegmentFields():
             _inspect_cropland(job)
         case s.ImportModel(registry_name=name) if name:

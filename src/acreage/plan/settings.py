@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from acreage.config import Simulation
+from acreage.config.areas import Areas
 from acreage.config.comparison import Contender, Dealing
 from acreage.config.crops import Features, ForestGrid, Samples, Selection, Vote
 from acreage.config.fields import Delineation, FieldLabels, Images, Mask, Mrs, Parcels, Reference
@@ -248,15 +249,26 @@ class VoteFields(Record):
     vote: Vote
 
 
-class Assess(Record):
+class AssessCrops(Record):
     sections: list[bool]  # so that dropping one counts as a change
-    periods: list[Period]
     chains: list[str]
-    field_labels: FieldLabels | None
-    reference: Reference | None
+    only: list[str] | None
+    legend: dict[str, list[str]]
+    areas: Areas
+    region: Region | None
+
+
+class AssessFields(Record):
+    chains: list[str]  # none if a separate reference scores the final map
+    drawn: Reference
+    region: Region
+
+
+class Assess(Record):
+    sections: list[bool]
+    periods: list[Period]
     tuned_on_test: bool
     mosaics: list[str]
-    field_mosaic: str | None
     belt_mosaic: str | None
     belt_check: Path | None
     region: Region | None
@@ -270,4 +282,24 @@ class WriteRasters(Record):
 
 class WriteMap(Record):
     region: Region
+    colours: dict[str, str]
     shelter: Shelter | None
+
+
+class WriteProject(Record):
+    region: Region
+    colours: dict[str, str]
+    title: str
+
+
+class WriteFiboa(Record):
+    collection: str
+    delineated: bool
+    code_list_url: str | None
+
+
+class WriteReport(Record):
+    region: Region | None
+    colours: dict[str, str]
+    title: str
+    config_yaml: str

@@ -10,6 +10,7 @@ from acreage.plan.belt_steps import belt_steps
 from acreage.plan.field_steps import field_steps
 from acreage.plan.imagery_steps import imagery_steps
 from acreage.plan.mosaic_steps import mosaic_steps
+from acreage.plan.product_steps import product_steps
 from acreage.record import Record
 
 
@@ -27,7 +28,6 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
     periods = config.season.divide() if config.season and has_imagery else []
     labels, reference = (fields.labels, fields.reference) if fields else (None, None)
     belts = config.shelterbelts
-    simulated = config.simulation is not None
 
     if crops or labels:
         yield (
@@ -58,23 +58,7 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
                 features=crops.features, selection=crops.selection, forest=crops.forest, seed=seed
             ),
         )
-    yield (
-        "assess",
-        s.Assess(
-            sections=[*sensors, bool(crops), bool(fields), bool(belts)],
-            periods=periods,
-            chains=scored_chains(config) if crops or labels else [],
-            field_labels=labels,
-            reference=reference,
-            tuned_on_test=bool(fields and fields.origin == "mrs" and fields.mrs.tune_on == "test"),
-            region=region,
-            simulated=simulated,
-            mosaics=list(config.mosaics.windows) if config.mosaics else [],
-            field_mosaic=images.mosaic if (images := config.field_images) else None,
-            belt_mosaic=images.mosaic if (images := config.belt_images) else None,
-            belt_check=belts.check if belts else None,
-        ),
-    )
+    yield from product_steps(config, region, periods, scored_chains(config))
     if tiling is None:
         return
 
@@ -98,11 +82,5 @@ def resolve(config: Config, tiling: Tiling | None) -> Iterator[tuple[str, Record
             s.SampleFeatures(tiling=tiling, sensors=sensors, features=crops.features),
         )
         yield "classify", s.Tiled(tiling=tiling)
-        yield "write_rasters", s.WriteRasters(colours=crops.colours(), simulated=simulated)
         if fields:
             yield "vote", s.VoteFields(vote=config.vote)
-    if fields or belts or (crops and has_imagery):
-        yield (
-            "write_map",
-            s.WriteMap(region=tiling.region, shelter=belts.shelter if belts else None),
-        )

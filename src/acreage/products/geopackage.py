@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 import geopandas as gpd
 import numpy as np
@@ -16,6 +17,8 @@ from acreage.crops.codes import CLOUD, NO_DATA
 from acreage.grid import Region
 from acreage.grid.measure import M2_PER_HA, true_area_m2, true_perimeter_m
 from acreage.io.atomic import atomic
+from acreage.products.legend import Entry, legend_of
+from acreage.products.styles import as_qml, vector_style
 from acreage.shelterbelts.shelter import Sheltering
 
 FORMAT_VERSION = "1"
@@ -28,6 +31,8 @@ def write_geopackage(
     accuracy: dict[str, Any],
     unseen: dict[str, shapely.Geometry],
     sheltering: Sheltering | None,
+    verdicts: gpd.GeoDataFrame | None,
+    colours: dict[str, str],
 ) -> None:
     """Fields are appended a tile at a time. SQLite's locks fail on network drives, so the file is
     built on local disk and then moved."""
@@ -73,8 +78,20 @@ def write_geopackage(
                 )
         if crops:
             append("area", pd.DataFrame(crops["area"]))
+        if crops and crops["area_by_unit"]:
+            append("area_by_unit", pd.DataFrame(crops["area_by_unit"]))
+        if crops and crops["adjusted"]:
+            append("area_adjusted", pd.DataFrame(_adjusted_rows(crops["adjusted"])))
+        if verdicts is not None:
+            append("field_errors", verdicts)
+        append("layer_styles", _style_rows(local, legend_of(accuracy, colours)))
         if scores := _score_rows(accuracy):
-            append("accuracy", pd.DataFrame(scores).astype({"crop": "str", "value": float}))
+            append(
+                "accuracy",
+                pd.DataFrame(scores).astype(
+                    {"crop": "str"} | dict.fromkeys(("value", "low", "high"), float)
+                ),
+            )
         with atomic(path) as draft:
             shutil.move(local, draft)
 
@@ -98,6 +115,7 @@ def _field_rows(fields: gpd.GeoDataFrame, classes: list[str], crs: str) -> gpd.G
     columns = {
         "id": fields["id"],
         "crop": votes["crop"].map(names).astype("str"),
+        "crop_code": votes["crop"].fillna(NO_DATA).astype("int16"),
         "vote_share": votes["vote_share"],
         "runner_up": votes["runner_up"].map(names).astype("str"),
         "mixed": votes["mixed"].astype("boolean"),
@@ -132,13 +150,49 @@ def _share_rows(fields: gpd.GeoDataFrame, classes: list[str]) -> pd.DataFrame:
     )
 
 
+def _adjusted_rows(adjusted: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for name, estimates in adjusted["classes"].items():
+        low, high = estimates["area_ha"]["interval"]
+        yield {
+            "crop": name,
+            "area_ha": estimates["area_ha"]["estimate"],
+            "low_ha": low,
+            "high_ha": high,
+        }
+
+
+def _style_rows(path: Path, classes: dict[int, Entry]) -> pd.DataFrame:
+    """QGIS finds a default style only if its schema is empty and not null."""
+    return pd.DataFrame(
+        {
+            "f_table_catalog": "",
+            "f_table_schema": "",
+            "f_table_name": layer,
+            "f_geometry_column": "geom",
+            "styleName": layer,
+            "styleQML": tostring(as_qml(vector_style(layer, classes)), "unicode"),
+            "styleSLD": "",
+            "useAsDefault": True,
+            "description": "",
+            "owner": "",
+            "ui": "",
+            "update_time": pd.Timestamp.now("UTC").floor("s"),
+        }
+        for layer, geometry in pyogrio.list_layers(path)
+        if geometry
+    )
+
+
 def _score_rows(accuracy: dict[str, Any]) -> list[dict[str, Any]]:
     scored = {stage: (accuracy["crops"] or {}).get(stage) for stage in ("pixel", "voted")}
     return [
         {"map": name, "crop": crop, "measure": measure, "value": value}
+        | dict(
+            zip(("low", "high"), measures["intervals"].get(measure) or (None, None), strict=True)
+        )
         for name, scores in (scored | {"fields": accuracy["fields"]}).items()
         if scores
         for crop, measures in {None: scores, **scores.get("classes", {})}.items()
         for measure, value in measures.items()
-        if not isinstance(value, dict | list)
+        if measure in ("n", *measures["intervals"])
     ]

@@ -1,7 +1,7 @@
 """Names and colours of the codes in a class raster."""
 
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from acreage import PROJECT
 from acreage.crops.codes import CLOUD
@@ -23,3 +23,8 @@ def legend(classes: list[str], colours: dict[str, str]) -> dict[int, Entry]:
         for code, (name, default) in enumerate(zip(classes, palette, strict=False), 1)
     }
     return entries | {CLOUD: Entry("(cloud)", "#f2f2f2")}
+
+
+def legend_of(accuracy: dict[str, Any], colours: dict[str, str]) -> dict[int, Entry]:
+    """Empty for a run without crops."""
+    return legend(accuracy["crops"]["classes"], colours) if accuracy["crops"] else {}

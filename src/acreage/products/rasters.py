@@ -12,6 +12,7 @@ from acreage.grid import Region, Window
 from acreage.io.atomic import atomic
 from acreage.io.tiles import write_tile
 from acreage.products.legend import Entry
+from acreage.products.styles import as_qml, raster_style
 
 _WINDOW_PX = 1024
 
@@ -41,11 +42,14 @@ def write_cog(
             compress="deflate",
             level=4,
             resampling="nearest" if legend else "average",
+            blocksize=256,
             bigtiff="if_safer",
             num_threads=threads(),
         )
         if legend:
             _write_class_names(path.with_name(f"{path.name}.aux.xml"), legend)
+        with atomic(path.with_suffix(".qml")) as style:
+            ElementTree.ElementTree(as_qml(raster_style(legend))).write(style, encoding="utf-8")
 
 
 def _write_class_names(path: Path, legend: dict[int, Entry]) -> None:

@@ -1,0 +1,13 @@
+import json
+
+from acreage.cli.arguments import In, Many, Out, Settings
+from acreage.plan.settings import WriteProject
+from acreage.products.legend import legend_of
+from acreage.products.project import write_project
+
+
+def main(settings: Settings, accuracy: In, source: In, rasters: Many, out: Out) -> None:
+    """`source` is map.gpkg."""
+    job, results = WriteProject.load(settings), json.loads(accuracy.read_bytes())
+    title = job.title + " (SIMULATED)" * results["simulated"]
+    write_project(out, source, job.region, legend_of(results, job.colours), rasters, title)

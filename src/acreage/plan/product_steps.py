@@ -1,0 +1,79 @@
+"""The steps that score a run and write what users open."""
+
+from collections.abc import Iterator
+
+import yaml
+
+from acreage.config import Config
+from acreage.config.fields import Reference
+from acreage.config.season import Period
+from acreage.grid import Region
+from acreage.plan import settings as s
+from acreage.record import Record
+
+
+def product_steps(
+    config: Config, region: Region | None, periods: list[Period], chains: list[str]
+) -> Iterator[tuple[str, Record]]:
+    crops, fields, belts = config.crops, config.fields, config.shelterbelts
+    sections = [bool(own) for own in (config.sentinel2, config.sentinel1, crops, fields, belts)]
+    colours, title = crops.colours() if crops else {}, config.title or config.results.resolve().name
+    simulated = config.simulation is not None
+    if crops:
+        yield (
+            "assess_crops",
+            s.AssessCrops(
+                sections=sections[:4],
+                chains=chains,
+                only=crops.features.only,
+                legend=crops.groups(),
+                areas=config.areas,
+                region=region,
+            ),
+        )
+    drawn = fields and (fields.reference or fields.labels)
+    if fields and drawn and region:
+        reference = Reference(**{key: getattr(drawn, key) for key in Reference.model_fields})
+        yield (
+            "assess_fields",
+            s.AssessFields(
+                chains=[] if fields.reference else chains, drawn=reference, region=region
+            ),
+        )
+    yield (
+        "assess",
+        s.Assess(
+            sections=[*sections, bool(drawn)],
+            periods=periods,
+            tuned_on_test=bool(fields and fields.origin == "mrs" and fields.mrs.tune_on == "test"),
+            mosaics=list(config.mosaics.windows) if config.mosaics else [],
+            belt_mosaic=images.mosaic if (images := config.belt_images) else None,
+            belt_check=belts.check if belts else None,
+            region=region,
+            simulated=simulated,
+        ),
+    )
+    if crops and periods:
+        yield "write_rasters", s.WriteRasters(colours=colours, simulated=simulated)
+    if region and (fields or belts or (crops and periods)):
+        yield (
+            "write_map",
+            s.WriteMap(region=region, colours=colours, shelter=belts.shelter if belts else None),
+        )
+        yield "write_project", s.WriteProject(region=region, colours=colours, title=title)
+    if fields:
+        yield (
+            "write_fiboa",
+            s.WriteFiboa(
+                collection=title,
+                delineated=not fields.parcels,
+                code_list_url=config.crop_code_list_url,
+            ),
+        )
+    if crops or fields or belts:
+        stated = config.model_dump(mode="json", exclude={"fetch", "comparison"}, exclude_none=True)
+        text = yaml.safe_dump(stated, allow_unicode=True, sort_keys=False, default_flow_style=None)
+        yield (
+            "write_report",
+            s.WriteReport(region=region, colours=colours, title=title, config_yaml=text),
+        )
