@@ -105,7 +105,7 @@ def ours() -> None:
         "--snakefile",
         PROJECT / "Snakefile",
     ]
-    run("acreage_gb", *snakemake, "--configfile", "config.yaml")
+    run("acreage_gb", *snakemake, "results/map.gpkg", "--configfile", "config.yaml")
 
 
 if not CHECKPOINT.exists():

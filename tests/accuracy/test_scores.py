@@ -47,6 +47,14 @@ def test_more_pixels_of_the_same_parcels_do_not_narrow_the_interval():
     )
 
 
+def test_no_errors_in_a_few_parcels_is_no_certainty():
+    crop = np.arange(12) % 2
+    found = class_scores(crop, crop, np.arange(12))
+    # Clopper and Pearson's bounds for 12 of 12 and 6 of 6.
+    assert found["intervals"]["overall_accuracy"] == pytest.approx([0.7354, 1], abs=1e-4)
+    assert found["classes"]["a"]["intervals"]["f1"] == pytest.approx([0.5407, 1], abs=1e-4)
+
+
 def strips(*spans, height=1):
     return np.array([shapely.box(a, 0, b, height) for a, b in spans])
 

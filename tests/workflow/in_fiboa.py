@@ -1,5 +1,6 @@
 """Run in the validator's own environment: `in_fiboa.py SCHEMAS FILE`, with local schemas."""
 
+import importlib
 import json
 import socket
 import sys
@@ -8,7 +9,6 @@ from pathlib import Path
 import pyproj
 import referencing.jsonschema
 import yaml
-from fiboa_cli.cli.setup import run
 from vecorel_cli.validate_schema import ValidateSchema
 from vecorel_cli.vecorel.util import file_cache
 
@@ -36,4 +36,4 @@ ValidateSchema.retrieve_remote_schema = staticmethod(
     lambda _: referencing.jsonschema.DRAFT7.create_resource(projjson)
 )
 sys.argv = ["fiboa", "validate", file, "-n", "-1"]
-run()
+importlib.import_module("fiboa_cli.cli.setup")  # which runs the command

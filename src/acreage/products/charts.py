@@ -16,9 +16,9 @@ _LABELS = {"NDVI": "NDVI", "VH": "VH, dB"}
 
 def selection_curve(curve: list[dict[str, float]], kept: int) -> str:
     figure, panel = new_figure(8.4, 2.8)
-    panel.plot(
-        [p["features"] for p in curve], [p["accuracy"] for p in curve], marker=".", color=_BLUE
-    )
+    sizes, raw, smoothed = ([p[key] for p in curve] for key in ("features", "accuracy", "smoothed"))
+    panel.plot(sizes, raw, ".", color="#999999", label="Measured")
+    panel.plot(sizes, smoothed, color=_BLUE, label="Smoothed")
     panel.axvline(kept, color="#888888", linestyle="--", label=f"{kept} kept")
     panel.set(xscale="log", xlabel="Features", ylabel="Cross-validated accuracy")
     panel.xaxis.set(major_formatter=ScalarFormatter(), minor_formatter=NullFormatter())

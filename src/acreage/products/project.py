@@ -51,7 +51,8 @@ def write_project(
     tree, layers = SubElement(root, "layer-tree-group"), SubElement(root, "projectlayers")
     tables = Element("layer-tree-group", name="Tables", expanded="0", checked="Qt::Unchecked")
     for number, layer in enumerate(_layers(source, classes, rasters)):
-        key, provider = f"layer_{number}", "ogr" if layer.geometry else "gdal"
+        # QGIS ignores an id of ten characters or fewer.
+        key, provider = f"acreage_layer_{number}", "ogr" if layer.geometry else "gdal"
         state = {
             "checked": "Qt::Checked" if layer.shown else "Qt::Unchecked",
             "expanded": str(int(layer.shown)),
