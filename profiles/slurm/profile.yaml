@@ -18,3 +18,11 @@ set-resources:
     mem_mb: 12000 * attempt
     runtime: 240 * attempt
     # gpu: 1
+  train_belts:
+    mem_mb: 12000 * attempt
+    runtime: 240 * attempt
+    # gpu: 1
+  try_model:
+    mem_mb: 12000 * attempt
+    runtime: 240 * attempt
+    # gpu: 1

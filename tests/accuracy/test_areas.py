@@ -109,13 +109,26 @@ def test_a_sample_keeps_its_weights_when_the_map_changes(labelled, tmp_path):
 def test_only_a_probability_sample_gives_intervals(labelled, tmp_path):
     for spoilt in (
         labelled[1:],
+        labelled[labelled["stratum"] != 2],
         labelled.assign(geometry=labelled.translate(30)),
         labelled[["reference", "geometry"]],
     ):
         with pytest.raises(InputError, match=r"added, deleted or moved|probability sample"):
             scored(tmp_path, spoilt)
     half = scored(tmp_path, labelled.assign(reference=labelled["reference"][::2]))
-    assert (half["adjusted"], "no label" in half["notes"][0]) == (None, True)
+    assert (half["adjusted"], "no label" in half["notes"][-1]) == (None, True)
+
+
+def test_a_sample_of_another_region_is_refused(labelled, tmp_path):
+    write_raster(tmp_path / "map.tif", TRUTH[None, :100], GRID)
+    with pytest.raises(InputError, match="outside the region"):
+        scored(tmp_path, labelled)
+
+
+def test_a_sample_without_errors_gives_no_interval():
+    crop = np.arange(20) % 2
+    found = estimate(crop, np.full(20, 50.0), crop, crop, [0, 1])["classes"][0]["area_ha"]
+    assert found == {"estimate": pytest.approx(50), "margin": None, "interval": None}
 
 
 def test_units_add_up_to_the_region_on_the_ellipsoid(labelled, tmp_path):

@@ -72,3 +72,8 @@ def test_sizes_are_true_even_in_web_mercator():
     assert true_area_m2(mercator, "EPSG:3857") == pytest.approx([area], rel=1e-5)
     length = geod.geometry_length(ring.boundary)
     np.testing.assert_allclose(true_perimeter_m(mercator, "EPSG:3857"), [length], rtol=1e-6)
+
+
+def test_a_tile_without_fields_measures_in_floats_too():
+    """The first tile fixes a GeoPackage's column types."""
+    assert true_perimeter_m(np.empty(0, object), "EPSG:32650").dtype == float

@@ -17,7 +17,8 @@ from acreage.errors import InputError
 from acreage.mosaics import sixs
 from acreage.mosaics.archives import unpack
 from acreage.mosaics.calibration import calibration, radiometry
-from acreage.mosaics.deliveries import gaofen_in
+from acreage.mosaics.clouds import find_clouds
+from acreage.mosaics.deliveries import gaofen_in, gaofen_under
 from acreage.mosaics.gaofen import product_files, read_metadata
 from acreage.mosaics.terrain import geoid_height_m
 
@@ -154,3 +155,25 @@ def test_a_product_that_is_packed_and_unpacked_counts_once():
     archive = Path(f"{STEM}.tar.gz")
     assert [len(d.files) for d in gaofen_in([archive, *(Path(STEM, n) for n in SIX)])] == [6]
     assert [d.files for d in gaofen_in([archive, Path(SIX[1])])] == [[archive]]
+
+
+def test_linked_folders_are_followed(tmp_path):
+    (tmp_path / "disk").mkdir()
+    (tmp_path / f"disk/{STEM}.tar.gz").touch()
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/link").symlink_to(tmp_path / "disk")
+    assert [delivery.name for delivery in gaofen_under(tmp_path / "in")] == [STEM]
+
+
+@pytest.mark.parametrize("composite", [0, 500])
+@pytest.mark.parametrize("cloudy_rows", [95, 100])
+def test_an_overcast_scene_is_masked(cloudy_rows, composite):
+    picture = np.full((4, 100, 100), 500, np.uint16)
+    picture[:, :cloudy_rows] = 5000
+    before = np.full((2, 100, 100), composite, np.uint16)
+    assert find_clouds(picture, before, "reflectance", (0.1, 0.4))[:cloudy_rows].all()
+
+
+def test_bright_ground_that_sentinel_2_saw_too_is_not_masked():
+    salt = np.full((4, 100, 100), 4000, np.uint16)
+    assert not find_clouds(salt, salt[:2], "reflectance", (0.1, 0.4)).any()

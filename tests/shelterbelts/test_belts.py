@@ -7,10 +7,12 @@ import pytest
 import shapely
 from shapely import LineString, Point
 
-from acreage.config.shelterbelts import BeltShape, Shelter
+from acreage.config.shelterbelts import BeltShape, Shelter, Trees
+from acreage.demo.formats import write_raster
 from acreage.grid import Grid
 from acreage.grid.burn import burn
 from acreage.shelterbelts.assembly import belts_of
+from acreage.shelterbelts.cover import given_cover
 from acreage.shelterbelts.shelter import Sheltering
 from acreage.shelterbelts.tracing import trace_tile
 
@@ -96,6 +98,28 @@ def test_a_broken_belt_has_its_gaps_located_but_none_under_cloud():
         placed(line), shapely.centroid(shapely.get_parts(row.gap_lines))
     )
     assert sorted(middles) == pytest.approx([206, 460], abs=2)
+
+
+def test_belts_around_a_field_each_have_their_own_direction():
+    belts = found(shapely.box(101, 101, 601, 501).exterior.buffer(6, join_style="mitre"))
+    assert sorted(belts["length_m"]) == pytest.approx([400, 400, 500, 500], rel=0.02)
+    assert sorted((belts["direction_degrees"] + 45) % 180) == pytest.approx(
+        [45, 45, 135, 135], abs=2
+    )
+
+
+@pytest.mark.parametrize(("ground", "unseen_rows"), [(0.3, 10), (-9999, 0)])
+def test_a_canopy_raster_shows_only_what_it_covers(tmp_path, ground, unseen_rows):
+    heights = np.full((1, 50, 100), ground, "f4")
+    heights[:, 20:25], heights[:, 40:] = 9, -9999
+    write_raster(tmp_path / "chm.tif", heights, GRID, nodata=-9999)
+    window = GRID.window._replace(height=50, width=200)
+    trees, unseen = given_cover(Trees(path=tmp_path / "chm.tif", min_height_m=2), GRID)(window)
+    assert (trees.sum(), unseen[:, :100].sum(), unseen[:, 100:].all()) == (
+        500,
+        100 * unseen_rows,
+        True,
+    )
 
 
 def test_a_long_gap_or_a_neighbour_makes_two_belts():

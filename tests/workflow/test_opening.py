@@ -13,6 +13,7 @@ from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
+import pyarrow.parquet
 import pytest
 import shapely
 from matplotlib.image import imread
@@ -79,6 +80,10 @@ def test_what_the_fiboa_validator_does_not_check(finished):
     fields = gpd.read_parquet(finished.results / "fields.parquet")
     flat = fields.to_crs(6933)
     assert fields["id"].is_unique
+    geo = json.loads(
+        pyarrow.parquet.read_schema(finished.results / "fields.parquet").metadata[b"geo"]
+    )
+    assert set(fields.geom_type) <= set(geo["columns"]["geometry"]["geometry_types"])
     np.testing.assert_allclose(fields["metrics:area"], flat.area, rtol=1e-3)
     assert shapely.union_all(flat.geometry).area == pytest.approx(flat.area.sum(), rel=1e-5)
     assert str(fields["determination:datetime"][0]).startswith("2022-04-2")

@@ -61,6 +61,7 @@ rule assess:
         crops=PLAN.when("assess_crops", rules.assess_crops.output),
         fields=PLAN.when("assess_fields", rules.assess_fields.output.scores),
         belts=BELTS,
+        traces=PLAN.when("measure_belts", rules.measure_belts.input.traces),
         belt_model=PLAN.when("train_belts", rules.train_belts.output),
     output:
         report(RESULTS / "accuracy.json", category="Results"),

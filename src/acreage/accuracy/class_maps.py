@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import rasterio
-from rasterio.vrt import WarpedVRT
 
 from acreage.arrays import Array
 from acreage.config.base import Area
@@ -16,7 +14,7 @@ from acreage.errors import InputError
 from acreage.grid import Grid, Region, Window
 from acreage.grid.locate import locate
 from acreage.imagery.images import pixel_size_m
-from acreage.io.rasters import open_raster
+from acreage.io.rasters import nearest_values, open_raster
 from acreage.labels.pixels import sample_pixels
 
 WINDOW_PX = 1024
@@ -59,17 +57,12 @@ def open_class_map(path: Path) -> ClassMap:
     clouds = [value for value, name in names.items() if name == "(cloud)"]
     ordered = sorted({*names} - {*clouds})
     codes = dict.fromkeys(clouds, CLOUD) | {value: code for code, value in enumerate(ordered, 1)}
-    warped = WarpedVRT(
-        rasterio.open(path),
-        crs=grid.crs,
-        transform=grid.transform(grid.window),
-        width=grid.width,
-        height=grid.height,
-        dtype="float64",
-        nodata=np.nan,
-    )
     region = Region(grid=grid, outline_wkb=grid.box(grid.window).wkb_hex)
-    return ClassMap(region, [names[value] for value in ordered], partial(_coded, warped, codes))
+    return ClassMap(
+        region,
+        [names[value] for value in ordered],
+        partial(_coded, nearest_values(path, grid), codes),
+    )
 
 
 def _grid(raster: Any, path: Path) -> Grid:
@@ -99,7 +92,7 @@ def _masked(raster: Any, window: Window) -> Any:
     )
 
 
-def _coded(raster: Any, codes: dict[float, int], window: Window) -> Array:
-    values, known = _masked(raster, window).filled(np.nan), sorted(codes)
+def _coded(read: Callable[[Window], Array], codes: dict[float, int], window: Window) -> Array:
+    values, known = read(window), sorted(codes)
     coded: Array = np.array([*map(codes.get, known), 0], np.uint8)[np.searchsorted(known, values)]
     return coded

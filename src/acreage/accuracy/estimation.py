@@ -14,10 +14,19 @@ import pandas as pd
 from acreage.accuracy.class_maps import ClassMap
 from acreage.arrays import Array
 from acreage.errors import InputError, some
+from acreage.grid.measure import M2_PER_HA, true_area_m2
 from acreage.io import tables
 from acreage.io.vectors import read_vector
 
-_DESIGN = ["point", "stratum", "stratum_ha", "stratum_points", "drawn_x", "drawn_y"]
+_DESIGN = [
+    "point",
+    "stratum",
+    "stratum_ha",
+    "stratum_points",
+    "sample_points",
+    "drawn_x",
+    "drawn_y",
+]
 _MOST_UNLABELLED = 0.1
 _Z = 1.96
 
@@ -35,6 +44,7 @@ def read_sample(path: Path) -> gpd.GeoDataFrame:
     if (
         (counts != sample["stratum_points"]).any()
         or sample["point"].duplicated().any()
+        or len(sample) != sample["sample_points"].max()
         or (sample.distance(drawn) > 1).any()
     ):
         remedy = (
@@ -49,6 +59,15 @@ def adjusted_areas(
 ) -> dict[str, Any] | None:
     """None until enough is labelled. A label outside the legend is a class of its own."""
     sample = read_sample(path)
+    region = classes.region
+    spots = sample.to_crs(region.grid.crs)
+    if outside := int((~spots.intersects(region.outline)).sum()):
+        problem = f"has {outside} points outside the region, so it was drawn for another"
+        raise InputError(path, problem, "Restore the region, or draw a new sample.")
+    sampled_ha = sample.groupby("stratum")["stratum_ha"].first().sum()
+    region_ha = true_area_m2(np.array([region.outline]), region.grid.crs)[0] / M2_PER_HA
+    if sampled_ha < 0.99 * region_ha:
+        notes.append(f"Adjusted areas cover the {sampled_ha:,.0f} sampled ha of {region_ha:,.0f}.")
     labels = sample["reference"].map(tables.label)
     missing = (labels == "").groupby(sample["stratum"]).mean()
     if missing.any():
@@ -66,7 +85,7 @@ def adjusted_areas(
     if foreign := sorted({*reference} - {*classes.classes}):
         notes.append(f"These labels of {path.name} are no class of the map: {some(foreign)}.")
     sample = sample[labels != ""]
-    codes = classes.at(sample.to_crs(classes.region.grid.crs).geometry.to_numpy())
+    codes = classes.at(spots.geometry[labels != ""].to_numpy())
     mapped = pd.Series(codes).map(dict(enumerate(classes.classes, 1))).to_numpy()
     strata = sample["stratum"].to_numpy(), sample["stratum_ha"].to_numpy()
     return estimate(*strata, mapped, np.array(reference), [*classes.classes, *foreign])
@@ -86,6 +105,8 @@ def estimate(
         residual = weight * (part - value * whole)
         residual -= (np.bincount(stratum, residual) / counts)[stratum]
         margin = _Z * np.sqrt(residual**2 @ (counts / np.maximum(counts - 1, 1))[stratum]) / total
+        if margin < 1e-12:  # no error was seen, which does not make it certain
+            return {"estimate": value * scale, "margin": None, "interval": None}
         ends = np.clip([value - margin, value + margin], 0, 1)
         return {
             "estimate": value * scale,

@@ -52,6 +52,7 @@ def draw_sample(classes: ClassMap, size: int, least: int, seed: int) -> gpd.GeoD
         "stratum": stratum,  # a number, so that it does not sway whoever labels the point
         "stratum_ha": hectares[stratum],
         "stratum_points": wanted[stratum],
+        "sample_points": len(rows),
         "drawn_x": x,
         "drawn_y": y,
     }

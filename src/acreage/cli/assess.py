@@ -1,6 +1,7 @@
 import json
 
 import geopandas as gpd
+import numpy as np
 import shapely
 
 from acreage import __version__
@@ -8,11 +9,13 @@ from acreage.cli.arguments import Many, OptionalIn, Out, Settings, report
 from acreage.imagery.coverage import describe_coverage
 from acreage.imagery.scenes import SceneList
 from acreage.io.atomic import write_json
+from acreage.io.parts import Parts
 from acreage.io.tiles import Mosaic
 from acreage.labels.store import Labels
 from acreage.mosaics.layout import Layout
 from acreage.plan.settings import Assess
 from acreage.shelterbelts.summary import summarise_belts
+from acreage.shelterbelts.tracing import UNSEEN
 
 
 def main(
@@ -25,6 +28,7 @@ def main(
     crops: OptionalIn = None,
     fields: OptionalIn = None,
     belts: OptionalIn = None,
+    traces: OptionalIn = None,
     belt_model: OptionalIn = None,
 ) -> None:
     """Scenes and composites come one a sensor, and layouts one a mosaic."""
@@ -41,9 +45,9 @@ def main(
         json.loads(path.read_bytes()) if path else None for path in (crops, fields)
     )
     notes += crop_scores.pop("notes") if crop_scores else []
-    if belts and job.region:
-        unseen = mosaics[job.belt_mosaic].unseen if job.belt_mosaic else shapely.Polygon()
-        seen = job.region.outline - unseen
+    if belts and traces and job.region:
+        unseen = [part.geometry[part["kind"] == UNSEEN].to_numpy() for part in Parts(traces)]
+        seen = job.region.outline - shapely.union_all(np.concatenate(unseen))
         shelterbelts = summarise_belts(gpd.read_parquet(belts), seen, belt_model, job.belt_check)
     if job.tuned_on_test:
         notes.append("MRS was tuned on the very parcels that score it, so its scores flatter it.")

@@ -2,13 +2,16 @@ from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 
+import geopandas as gpd
 import numpy as np
+import shapely
 
 from acreage.accuracy.fields import Mapped, assess_fields
 from acreage.arrays import Array
 from acreage.cli.arguments import Many, OptionalIn, Out, Settings
 from acreage.fields.truth import complete_area
 from acreage.grid import Window
+from acreage.grid.outline import polygons_of
 from acreage.io.atomic import write_json
 from acreage.io.parts import Parts, write_part
 from acreage.io.tiles import Mosaic
@@ -47,7 +50,11 @@ def main(
         )
         for (index, layers), tested in zip(chains, tests, strict=False)
     ]
-    seen = job.region.outline - Layout.load(layout).unseen if layout else job.region.outline
+    seen = job.region.outline
+    if probabilities:
+        seen -= _unseen(Mosaic(probabilities[-1]), parcels)
+    elif layout:
+        seen -= Layout.load(layout).unseen
     scores, verdicts = assess_fields(
         parcels.geometry.to_numpy(),
         maps,
@@ -58,6 +65,16 @@ def main(
     )
     write_part(verdicts, out.with_suffix(".parquet"))
     write_json(out, scores)
+
+
+def _unseen(layers: Mosaic, parcels: gpd.GeoDataFrame) -> shapely.Geometry:
+    """Where the network had no imagery, near the parcels."""
+    region, gaps = layers.tiling.region, []
+    for window in region.windows(1024):
+        if len(parcels.sindex.query(region.grid.box(window))):
+            empty = (layers.read(["boundary"], window)[0] == 0) & region.contains(window)
+            gaps += polygons_of(empty, region.grid, window)
+    return shapely.union_all(gaps)
 
 
 def _boundary(index: Path) -> Callable[[Window], Array]:

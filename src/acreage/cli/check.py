@@ -27,5 +27,5 @@ def main(config: Path) -> None:
         grid = tiling.grid
         size = f"{grid.width} × {grid.height} pixels of {grid.pixel_size_m:g} m"
         print(f"{size} in {grid.crs[:60]}; tiles: {len(tiling.tiles)}")
-    minutes, gigabytes = estimate(chosen, tiling)
+    minutes, gigabytes = estimate(chosen, steps)
     print(*lines, f"Roughly {minutes:.0f} core-minutes and {gigabytes:.2f} GB of disk", sep="\n")

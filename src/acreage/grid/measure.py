@@ -25,7 +25,7 @@ def true_perimeter_m(geometries: Array, crs: str) -> Array:
     points, ring = shapely.get_coordinates(rings, return_index=True)
     side = np.flatnonzero(ring[1:] == ring[:-1])
     _, _, lengths = _ELLIPSOID.inv(*points[side].T, *points[side + 1].T)
-    return np.bincount(owner[part[ring[side]]], lengths, len(geometries))
+    return np.bincount(owner[part[ring[side]]], lengths, len(geometries)).astype(float)
 
 
 def compactness(polygons: Array) -> Array:

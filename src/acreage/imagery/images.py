@@ -103,7 +103,7 @@ def _band_names(raster: Any, path: Path, given: list[str] | None) -> list[str]:
         bands = [band_in(name or "") or "" for name in names[:count]]
         if all(bands) and not given:
             return bands
-    remedy = "List them in order in fields.images.bands, as [red, green, blue, nir]."
+    remedy = "List them in order under `bands` beside its `path`, as [red, green, blue, nir]."
     raise InputError(path, f"has {raster.count} bands, which are not all named", remedy)
 
 

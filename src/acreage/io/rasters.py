@@ -1,6 +1,6 @@
 """Any raster, read window by window as if it lay on our grid."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from rasterio.warp import transform_bounds
 from acreage.arrays import Array
 from acreage.errors import InputError, reading
 from acreage.grid import Bounds, Grid, Window
+from acreage.io.folders import files_under
 
 DAMAGED = "It may be truncated or damaged: fetch it again, or move it out of the folder."
 
@@ -29,7 +30,7 @@ def rasters_in(paths: Sequence[Path]) -> list[Path]:
     """The files themselves, and the rasters in the folders."""
     found = []
     for path in paths:
-        files = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+        files = [file for file in files_under(path) if not file.name.startswith(".")]
         if not (rasters := [file for file in files if is_raster(file)]):
             raise InputError(path, "holds no rasters", "Give GeoTIFFs, or a folder of them.")
         found += rasters
@@ -170,3 +171,11 @@ def _warped(raster: Any, grid: Grid, classes: bool, smooth: bool) -> WarpedVRT:
         src_nodata=_nodata(raster),
         tolerance=0.01,
     )
+
+
+def nearest_values(path: Path, grid: Grid) -> Callable[[Window], Array]:
+    """A first band in which 0 is a value like any other, and no data is NaN."""
+    placing = {"crs": grid.crs, "transform": grid.transform(grid.window)}
+    size = {"height": grid.height, "width": grid.width}
+    warped = WarpedVRT(rasterio.open(path), dtype="float64", nodata=np.nan, **placing, **size)
+    return lambda w: warped.read(1, window=((w.row, w.bottom), (w.col, w.right)))

@@ -9,6 +9,7 @@ PIXEL_M = 20
 MARGIN_PX = 3  # for thin edges
 _BRIGHT = {"reflectance": 2000, "8-bit": 8500}
 _BRIGHTER_THAN_BEFORE = 1000
+_BRIGHTEST_GROUND = 3000
 _DARK = 2000
 _HIGHEST_CLOUD_M = 5000
 _UNDIRECTED_REACH_PX = 50
@@ -23,10 +24,10 @@ def find_clouds(
     if not known.any():
         return np.zeros(known.shape, bool)
     bright = _BRIGHT[units]
-    if units == "reflectance":  # over bright ground, and in images that only seem to be reflectance
-        bright = max(bright, min(int(1.6 * np.quantile(blue[known], 0.1)), 9000))
-    white = (blue > bright) & (blue > red // 4 * 3)
-    white &= (before[0] == 0) | (blue > before[0] + _BRIGHTER_THAN_BEFORE)
+    # A desert is brighter than the limit; but so is all of an overcast scene.
+    alone = max(bright, min(int(1.6 * np.quantile(blue[known], 0.1)), _BRIGHTEST_GROUND))
+    beside = (blue > bright) & (blue > before[0] + _BRIGHTER_THAN_BEFORE)
+    white = np.where(before[0] > 0, beside, blue > alone) & (blue > red // 4 * 3)
     cloud = _grown(ndimage.minimum_filter(white, 3), 1)  # roofs are smaller
     if not cloud.any():
         return cloud

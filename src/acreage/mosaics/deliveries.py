@@ -13,6 +13,7 @@ from acreage.config.season import Period
 from acreage.errors import InputError
 from acreage.grid import Region
 from acreage.imagery.names import time_in
+from acreage.io.folders import files_under
 from acreage.io.rasters import rasters_in
 from acreage.record import Record
 
@@ -55,7 +56,7 @@ def gaofen_in(files: Iterable[Path]) -> list[Delivery]:
 
 
 def gaofen_under(path: Path) -> list[Delivery]:
-    if not (found := gaofen_in(path.rglob("*") if path.is_dir() else [path])):
+    if not (found := gaofen_in(files_under(path))):
         remedy = "Give L1A products as .tar.gz, or unpacked with their own file names."
         raise InputError(path, "holds no Gaofen products", remedy)
     return found

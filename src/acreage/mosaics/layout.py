@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import rasterio.features
 import shapely
 
 from acreage.arrays import Array
 from acreage.errors import InputError
 from acreage.grid import Bounds, Region, Window
+from acreage.grid.outline import polygons_of
 from acreage.imagery.bands import REFLECTANCE
 from acreage.imagery.images import Units
 from acreage.imagery.levels import relative_levels
@@ -131,8 +131,7 @@ def _survey(scenes: dict[Path, Prepared], bands: int, region: Region) -> _Survey
                 blocks[:, ::stride, :, ::stride].mean(axis=(2, 4)).reshape(bands, -1)
             )
         means.append(patches[..., np.isfinite(patches[0]).sum(axis=0) > 1])
-        shapes = rasterio.features.shapes(np.uint8(~seen), ~seen, transform=grid.transform(window))
-        unseen += [shapely.geometry.shape(shape) for shape, _ in shapes]
+        unseen += polygons_of(~seen, grid, window)
     gaps = shapely.get_parts(shapely.union_all(unseen) & region.outline)
     gaps = shapely.multipolygons(gaps[shapely.area(gaps) > 0]) or shapely.MultiPolygon()
     return _Survey(np.concatenate(means, axis=2), [np.hstack(own) for own in pixels], gaps)

@@ -13,7 +13,7 @@ from acreage.imagery.images import pixel_size_m
 from acreage.io.rasters import is_raster, open_raster
 from acreage.learning.card import BELT, ModelCard
 from acreage.plan import settings as s
-from acreage.plan.grids import image_pixel_size_m, regridded
+from acreage.plan.grids import image_file, image_pixel_size_m, regridded
 from acreage.record import Record
 
 
@@ -45,6 +45,7 @@ def belt_steps(
             s.TrainBelts(
                 region=tiling.region,
                 periods=periods,
+                image=image_file("belts", images),
                 input=belts.input,
                 labels=belts.labels,
                 architecture=belts.method,
@@ -61,6 +62,7 @@ def belt_steps(
             s.Predict(
                 tiling=tiling,
                 periods=periods,
+                image=image_file("belts", images),
                 dates=None,
                 model=belts.model,
                 prediction=belts.prediction,

@@ -12,7 +12,7 @@ from acreage.grid import Tiling
 from acreage.learning.card import ModelCard
 from acreage.learning.ftw_registry import FTW_PIXEL_SIZE_M
 from acreage.plan import settings as s
-from acreage.plan.grids import image_pixel_size_m, regridded
+from acreage.plan.grids import image_file, image_pixel_size_m, regridded
 from acreage.record import Record
 
 _IMAGE_TILE_PX = 8192
@@ -42,6 +42,7 @@ def field_steps(
     from_labels: dict[str, Any] = {
         "region": tiling.region,
         "periods": periods,
+        "image": image_file("fields", fields.images),
         "input": fields.input,
         "labels": fields.labels,
         "reference": fields.reference,
@@ -57,6 +58,7 @@ def field_steps(
             s.SegmentFields(
                 tiling=tiling,
                 periods=periods,
+                image=image_file("fields", fields.images),
                 input=fields.input,
                 cropland_mask=fields.cropland_mask,
                 min_area_px=fields.delineation.min_area_px or least_px,
@@ -94,6 +96,7 @@ def field_steps(
             s.Predict(
                 tiling=tiling,
                 periods=periods,
+                image=image_file("fields", fields.images),
                 dates=fields.input.dates,
                 model=None if checkpoint else fields.model,
                 prediction=fields.prediction,

@@ -6,12 +6,13 @@ older one, and any change to imported code.
 
 import ast
 import hashlib
-import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 import acreage
+from acreage.io.folders import files_under
+from acreage.io.rasters import open_raster
 
 _PACKAGE = Path(acreage.__file__).parent
 # What these decide reaches a step as its settings, which are in the key already.
@@ -38,14 +39,14 @@ def digest(parts: Iterable[object]) -> str:
 
 def listing(path: Path) -> Iterator[tuple[str, int, int]]:
     """Name, size and time of a file and its sidecars, or of everything in a folder."""
-    if path.is_dir():
-        files = [
-            Path(at, name) for at, _, names in os.walk(path, followlinks=True) for name in names
-        ]
-    else:
-        suffixes = [*_SIDECARS, *map(str.upper, _SIDECARS)]
-        files = [path, Path(f"{path}-wal"), *map(path.with_suffix, suffixes)]
-    for file in sorted(files):
+    files = files_under(path)
+    if not path.is_dir():
+        files += [Path(f"{path}-wal"), Path(f"{path}.hdr")]
+        files += map(path.with_suffix, [*_SIDECARS, *map(str.upper, _SIDECARS)])
+    if path.suffix.lower() == ".vrt":
+        with open_raster(path) as raster:
+            files += map(Path, raster.files)
+    for file in sorted({*files}):
         name = file.name.lower()
         if (
             file.is_file()

@@ -1,4 +1,4 @@
-"""The grids of high-resolution work, which share the region's CRS."""
+"""The images of high-resolution work, and their grids, which share the region's CRS."""
 
 from acreage.config.fields import Images
 from acreage.errors import InputError
@@ -27,3 +27,10 @@ def image_pixel_size_m(
         found = f"has {native:g} m pixels, too coarse for work at {size_m:g} m"
         raise InputError(f"Mosaic {images.mosaic}", found, "Give a model for this pixel size.")
     return size_m
+
+
+def image_file(task: str, images: Images | None) -> str:
+    """What a network of fields or of belts reads, in the work folder."""
+    if images and images.mosaic:
+        return f"mosaics/{images.mosaic}/images{'.rgb' * images.eight_bit}.json"
+    return f"images/{task}.json" if images else "optical/tif.index"

@@ -5,11 +5,11 @@ from typing import Self
 
 from acreage.config import Config
 from acreage.config.base import named_paths
-from acreage.config.fields import Images
 from acreage.errors import InputError, Problems
 from acreage.grid import Tiling
 from acreage.plan.belt_steps import comparison_steps
 from acreage.plan.fingerprint import code_version, digest, listing
+from acreage.plan.grids import image_file
 from acreage.plan.settings import FINAL, LayOutMosaic, Predict, SearchScenes, Tiled
 from acreage.plan.steps import resolve, scored_chains
 from acreage.record import Record
@@ -44,8 +44,8 @@ class Plan(Record):
                 job.name: job.scenes for job in steps.values() if isinstance(job, LayOutMosaic)
             },
             images={
-                "fields": _image("fields", config.field_images),
-                "belts": _image("belts", config.belt_images),
+                "fields": image_file("fields", config.field_images),
+                "belts": image_file("belts", config.belt_images),
             },
             excludes_towns=bool(belts and belts.town_classes),
             compared=None
@@ -123,12 +123,6 @@ def _grid_of(layer: str) -> str:
         return layer.partition("/")[0]
     of_fields = Path(layer).name in ("parcels", "probabilities", "pieces", "outlines", "votes")
     return "fields" if of_fields else "crops"
-
-
-def _image(task: str, images: Images | None) -> str:
-    if images and images.mosaic:
-        return f"mosaics/{images.mosaic}/images{'.rgb' * images.eight_bit}.json"
-    return f"images/{task}.json" if images else "optical/tif.index"
 
 
 def user_files(config: Config, settings: Record) -> list[Path]:

@@ -47,7 +47,6 @@ def product_steps(
             periods=periods,
             tuned_on_test=bool(fields and fields.origin == "mrs" and fields.mrs.tune_on == "test"),
             mosaics=list(config.mosaics.windows) if config.mosaics else [],
-            belt_mosaic=images.mosaic if (images := config.belt_images) else None,
             belt_check=belts.check if belts else None,
             region=region,
             simulated=simulated,

@@ -149,6 +149,7 @@ class ImportModel(Record):
 class FromLabels(Record):
     region: Region
     periods: list[Period]
+    image: str  # which of the run's, so that another counts as a change
     input: NetworkInput
     reference: Reference | None
     cropland_mask: Mask | None
@@ -170,6 +171,7 @@ class TuneMrs(FromLabels):
 
 class Predict(Tiled):
     periods: list[Period]
+    image: str
     dates: Period | None
     model: Path | None
     prediction: Prediction
@@ -182,6 +184,7 @@ class FindPieces(Tiled):
 
 class SegmentFields(Tiled):
     periods: list[Period]
+    image: str
     input: NetworkInput
     cropland_mask: Mask
     min_area_px: int
@@ -202,6 +205,7 @@ class PartitionParcels(Tiled):
 class TrainBelts(Record):
     region: Region
     periods: list[Period]
+    image: str
     input: NetworkInput
     labels: BeltLabels
     architecture: BeltArchitecture
@@ -269,7 +273,6 @@ class Assess(Record):
     periods: list[Period]
     tuned_on_test: bool
     mosaics: list[str]
-    belt_mosaic: str | None
     belt_check: Path | None
     region: Region | None
     simulated: bool

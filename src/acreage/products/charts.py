@@ -34,6 +34,7 @@ def strongest_features(importances: dict[str, float], correlations: dict[str, An
         range(1, len(names) + 1), [f"{name}  {n}" for n, name in enumerate(names, 1)], fontsize=8
     )
     bars.set(xlabel="Rise in error when permuted", ylim=(len(names) + 0.5, 0.5))
+    bars.locator_params("x", nbins=3)
     edges = (0.5, len(names) + 0.5)
     image = matrix.imshow(
         correlations["matrix"], cmap="RdBu_r", vmin=-1, vmax=1, extent=(*edges, *edges[::-1])

@@ -54,7 +54,7 @@ def write_fiboa(
         }
         _write_codes(path.with_name(CODE_LIST), classes)
     geo = {"version": "1.1.0", "primary_column": "geometry"}
-    geo_columns = {"geometry": {"encoding": "WKB", "geometry_types": ["MultiPolygon"]}}
+    geo_columns = {"geometry": {"encoding": "WKB", "geometry_types": ["Polygon", "MultiPolygon"]}}
     metadata = {
         "geo": json.dumps(geo | {"columns": geo_columns}),
         "collection": json.dumps(collection),
@@ -65,7 +65,7 @@ def write_fiboa(
         atomic(path) as draft,
         pyarrow.parquet.ParquetWriter(draft, schema, compression="zstd") as out,
     ):
-        for fields in field_batches(source):
+        for fields in batches_of(source, "fields"):
             area_m2, perimeter_m = fields["area_ha"] * 10_000, fields["perimeter_m"]
             values = {
                 "id": fields["id"].astype(str),
@@ -84,8 +84,8 @@ def write_fiboa(
             out.write_table(pa.table(arrays, schema=schema))
 
 
-def field_batches(source: Path) -> Iterator[gpd.GeoDataFrame]:
-    with pyogrio.open_arrow(source, layer="fields", use_pyarrow=True, batch_size=20_000) as (
+def batches_of(source: Path, layer: str) -> Iterator[gpd.GeoDataFrame]:
+    with pyogrio.open_arrow(source, layer=layer, use_pyarrow=True, batch_size=20_000) as (
         _,
         batches,
     ):

@@ -76,7 +76,7 @@ def write_geopackage(
                         {"mosaic": [mosaic] * len(patches)}, geometry=patches, crs=crs
                     ),
                 )
-        if crops:
+        if crops and crops["area"]:
             append("area", pd.DataFrame(crops["area"]))
         if crops and crops["area_by_unit"]:
             append("area_by_unit", pd.DataFrame(crops["area_by_unit"]))
@@ -152,7 +152,7 @@ def _share_rows(fields: gpd.GeoDataFrame, classes: list[str]) -> pd.DataFrame:
 
 def _adjusted_rows(adjusted: dict[str, Any]) -> Iterator[dict[str, Any]]:
     for name, estimates in adjusted["classes"].items():
-        low, high = estimates["area_ha"]["interval"]
+        low, high = estimates["area_ha"]["interval"] or (np.nan, np.nan)
         yield {
             "crop": name,
             "area_ha": estimates["area_ha"]["estimate"],

@@ -14,7 +14,7 @@ from matplotlib.colors import to_rgba_array
 from acreage.arrays import Array
 from acreage.grid import Bounds, Grid, Region, Window
 from acreage.grid.burn import burn
-from acreage.products.fiboa import field_batches
+from acreage.products.fiboa import batches_of
 from acreage.products.legend import Entry
 from acreage.products.pages import embedded, new_figure
 
@@ -35,11 +35,12 @@ def overview(source: Path, region: Region, raster: Path | None, classes: dict[in
     }
     if raster:
         _show(panel, _thinned(raster), classes, bounds)
-    elif "fields" in layers:
-        covered = np.zeros(grid.window.shape, np.uint8)
-        for fields in field_batches(source):
-            covered |= burn(fields.geometry, grid, grid.window) > 0
-        _show(panel, covered, {1: Entry("", "#f0e6be")}, grid.bounds(grid.window))
+    for layer, colour in (("fields", "#f0e6be"), ("shelterbelt_lines", "#003c1e")):
+        if layer in layers and not raster:  # there may be too many to outline
+            covered = np.zeros(grid.window.shape, np.uint8)
+            for shapes in batches_of(source, layer):
+                covered |= burn(shapes.geometry, grid, grid.window) > 0
+            _show(panel, covered, {1: Entry("", colour)}, grid.bounds(grid.window))
     for layer, colour, width in (
         ("fields", "#333333", 0.3),
         ("unseen", "#999999", 0.8),

@@ -1,9 +1,11 @@
-"""From a skeleton to centrelines: smooth, bridged across gaps, and split at junctions.
+"""From a skeleton to centrelines: smooth, bridged across gaps, and split at junctions
+and corners.
 
 A line's z is the canopy's radius there.
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ from acreage.config.shelterbelts import BeltShape
 
 _MOST_PRUNINGS = 12
 _FACING_COSINE = np.cos(np.radians(35))
+_CORNER = np.radians(60)
 _UNSEEN_REACH_M = 1000
 Near = Callable[[shapely.Geometry], shapely.Geometry]
 
@@ -39,7 +42,24 @@ def centrelines(
     lone = (_ends(lines).degree == 1).all(axis=1) & (shapely.length(lines) < _radii(lines))
     lines = _finished(lines[~lone], trees, pixel_m)
     lines = _merged(np.append(lines, _bridges(lines, trees, unseen, shape.max_gap_m, pixel_m)))
-    return _pruned(lines, lambda radius: np.full(len(radius), shape.min_length_m))
+    lines = _pruned(lines, lambda radius: np.full(len(radius), shape.min_length_m))
+    return np.array([leg for line in lines for leg in _legs(line, shape, pixel_m)], object)
+
+
+def _legs(line: shapely.LineString, shape: BeltShape, pixel_m: float) -> list[shapely.LineString]:
+    """Cut where it turns a corner, so that each part has a direction."""
+    points = _xyz(line)
+    tolerance = 2 * float(np.median(points[:, 2])) + 4 * pixel_m
+    if line.is_closed:  # start at a corner
+        far = np.hypot(*(points[:-1] - points.mean(axis=0))[:, :2].T).argmax()
+        points = np.vstack([points[far:-1], points[: far + 1]])
+    bends = _xyz(shapely.LineString(points).simplify(tolerance))[:, :2]
+    sides = np.diff(bends, axis=0) @ (1, 1j)
+    long = abs(sides) >= shape.min_length_m
+    sharp = long[:-1] & long[1:] & (abs(np.angle(sides[1:] * sides[:-1].conj())) > _CORNER)
+    cuts = [int(np.hypot(*(points[:, :2] - corner).T).argmin()) for corner in bends[1:-1][sharp]]
+    stops = sorted({0, *cuts, len(points) - 1})
+    return [shapely.LineString(points[a : b + 1]) for a, b in pairwise(stops)]
 
 
 def _merged(lines: Array) -> Array:

@@ -89,9 +89,6 @@ def _adjusted_length(cells: gpd.GeoDataFrame, seen: gpd.GeoDataFrame) -> dict[st
     half = (
         stats.t.ppf(0.975, count - 1) * frame * errors.std() * np.sqrt((1 - count / frame) / count)
     )
-    return {
-        "n": count,
-        "mapped_km": mapped,
-        "adjusted_km": total,
-        "interval": [max(total - half, 0), total + half],
-    }
+    # Cells without any error show no spread, which does not make the total certain.
+    interval = [max(total - half, 0), total + half] if errors.std() > 1e-6 else None
+    return {"n": count, "mapped_km": mapped, "adjusted_km": total, "interval": interval}

@@ -7,12 +7,15 @@ import numpy as np
 from scipy import ndimage
 
 from acreage.arrays import Array
+from acreage.config.base import Area
 from acreage.config.shelterbelts import Trees
 from acreage.crops.maps import CropMap
 from acreage.errors import InputError, some
 from acreage.grid import Grid, Window
+from acreage.grid.burn import burn
+from acreage.io.areas import read_area
 from acreage.io.cover import open_cover
-from acreage.io.rasters import GridReader
+from acreage.io.rasters import GridReader, is_raster, nearest_values, open_raster
 from acreage.io.tables import match_key
 from acreage.io.tiles import Mosaic
 from acreage.learning.card import BELT
@@ -33,11 +36,31 @@ def predicted_cover(index: Path, threshold: float) -> Cover:
 
 
 def given_cover(trees: Trees, grid: Grid) -> Cover:
-    if trees.min_height_m:
-        heights, least = GridReader(trees.path, grid, classes=True), trees.min_height_m
-        return lambda w: (heights.read([1], w)[0] >= least, np.zeros(w.shape, bool))
-    mask = open_cover(trees, grid)
-    return lambda w: (mask(w), np.zeros(w.shape, bool))
+    mask = (
+        _taller(trees.path, trees.min_height_m, grid)
+        if trees.min_height_m
+        else open_cover(trees, grid)
+    )
+    if not is_raster(trees.path):
+        return lambda w: (mask(w), np.zeros(w.shape, bool))
+    extent = read_area(Area(path=[trees.path]), grid.crs)
+    with open_raster(trees.path) as raster:
+        known = raster.read(1, out_shape=(256, 256), masked=True).compressed()
+    bare = (
+        known < trees.min_height_m
+        if trees.min_height_m
+        else ~np.isin(known, trees.values or known[known != 0])
+    )
+    # Where a file has values for trees alone, its no data is open ground.
+    if 5 * bare.sum() <= len(known):
+        return lambda w: (mask(w), burn(extent, grid, w) == 0)
+    values = nearest_values(trees.path, grid)
+    return lambda w: (mask(w), np.isnan(values(w)))
+
+
+def _taller(path: Path, least_m: float, grid: Grid) -> Callable[[Window], Array]:
+    heights = GridReader(path, grid, classes=True)
+    return lambda window: heights.read([1], window)[0] >= least_m
 
 
 def towns(classes: Path, names: list[str], grid: Grid) -> Callable[[Window], Array]:

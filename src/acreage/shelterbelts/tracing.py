@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import rasterio.features
 import shapely
 from scipy import ndimage
 from skimage.morphology import skeletonize
@@ -11,6 +10,7 @@ from skimage.morphology import skeletonize
 from acreage.arrays import Array
 from acreage.config.shelterbelts import CELL_PX, BeltShape
 from acreage.grid import Grid, Region, Window
+from acreage.grid.outline import polygons_of
 
 SKELETON, TREES, UNSEEN = "skeleton", "trees", "unseen"
 _PIECE_PX = 256  # small polygons are quick to intersect
@@ -84,12 +84,5 @@ def _skeleton(canopy: Array, seen: Window, cell: Window, grid: Grid) -> Array:
 
 
 def _polygons(mask: Array, seen: Window, cell: Window, grid: Grid) -> Array:
-    found = [
-        shapely.geometry.shape(shape)
-        for piece in cell.split(_PIECE_PX)
-        if (own := mask[piece.within(seen)]).any()
-        for shape, _ in rasterio.features.shapes(
-            own.astype(np.uint8), own, transform=grid.transform(piece)
-        )
-    ]
-    return np.array(found, object)
+    each = (polygons_of(mask[piece.within(seen)], grid, piece) for piece in cell.split(_PIECE_PX))
+    return np.array([polygon for polygons in each for polygon in polygons], object)
