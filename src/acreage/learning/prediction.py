@@ -37,7 +37,9 @@ class Predictor:
         if BELT in card.layers:
             self.layers = [BELT]
         self._size = size = settings.window_px or card.window_px
-        self._overlap = overlap = size // 8 if settings.overlap_px is None else settings.overlap_px
+        # A detector's boxes stop short of its window's edge, which would draw a boundary there.
+        usual = size // (2 if card.architecture == "maskrcnn" else 8)
+        self._overlap = overlap = usual if settings.overlap_px is None else settings.overlap_px
         if size % card.window_multiple_px:
             found = f"{size} does not suit this network"
             remedy = f"Give a multiple of {card.window_multiple_px}."
