@@ -92,21 +92,3 @@ def test_mrs_tuned_on_the_training_labels(project):
     )
     assert "train_fields" not in jobs
     assert found["recall"] > 0.9
-
-
-def test_field_networks_are_compared_too(project):
-
-    project.config["comparison"] = {
-        "of": "fields",
-        "models": {
-            "unet": {"method": "unet", "network": {"width": 4}},
-            "bsinet": {"method": "bsinet", "network": {"width": 8}},
-        },
-        "block_px": 32,
-        "folds": 2,
-        "training": {"steps": 5},
-    }
-    assert set(project.run("compare")) == {"cut_blocks", "try_model", "compare"}
-    results = json.loads((project.results / "comparison.json").read_text())
-    assert all("compactness" in stratum for stratum in results["test_blocks"])
-    assert 0 <= results["models"]["bsinet"]["test"]["panoptic_quality"] <= 1

@@ -167,3 +167,21 @@ def test_composites_open_in_xarray(finished):
     assert float(value) == pytest.approx(code / 100 - 100, abs=1e-4)
     assert 0 < float(cube.sel(band="B08").mean()) < 1
     assert cube.isnull().any()  # outside the outline
+
+
+def test_field_networks_are_compared_too(project):
+
+    project.config["comparison"] = {
+        "of": "fields",
+        "models": {
+            "unet": {"method": "unet", "network": {"width": 4}},
+            "bsinet": {"method": "bsinet", "network": {"width": 8}},
+        },
+        "block_px": 32,
+        "folds": 2,
+        "training": {"steps": 5},
+    }
+    assert set(project.run("compare")) == {"cut_blocks", "try_model", "compare"}
+    results = json.loads((project.results / "comparison.json").read_text())
+    assert all("compactness" in stratum for stratum in results["test_blocks"])
+    assert 0 <= results["models"]["bsinet"]["test"]["panoptic_quality"] <= 1
