@@ -120,7 +120,11 @@ def orfeo(folder: Path, pan: Path, colour: Path) -> None:
 def ours(folder: Path) -> None:
     terrain = {"dem": folder / "dem/dem.tif", "heights_above": "ellipsoid"}
     keys = {"results": folder / "out", "region": grid.bounds(grid.window), "region_crs": grid.crs}
-    config = parse_config(keys | {"mosaics": {"gaofen": folder / "in", "terrain": terrain}}, "")
+    config = parse_config(
+        keys
+        | {"mosaics": {"gaofen": folder / "in", "terrain": terrain, "tile_size_px": grid.width}},
+        "",
+    )
     steps = resolve_steps(config)[1]
     plan = Plan.of(config, steps)
     for step, settings in steps.items():
