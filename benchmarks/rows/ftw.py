@@ -9,8 +9,8 @@ import shutil
 import subprocess
 import sys
 from datetime import date
+from pathlib import Path
 
-import geopandas as gpd
 import numpy as np
 import rasterio
 import segmentation_models_pytorch as smp
@@ -26,10 +26,10 @@ from acreage.imagery.bands import REFLECTANCE
 from acreage.io.tiles import Mosaic
 from acreage.learning.prediction import decode
 
-from rows.timing import OUT, publish, race, simulated
+from rows.timing import OUT, publish, race, simulated, square_grid
 
 FOLDER, FTW = OUT / "ftw", OUT / "ftw-tools/bin/ftw"
-IMAGE, CHECKPOINT = FOLDER / "image.tif", FOLDER / "b3.ckpt"
+IMAGE, SMALL, CHECKPOINT = (FOLDER / name for name in ("image.tif", "small.tif", "b3.ckpt"))
 BACKBONE, SIDE_PX, TILE_PX = "efficientnet-b3", 1920, 384
 peaks: dict[str, float] = {}
 
@@ -88,55 +88,52 @@ def run(side: str, *command: object) -> None:
     peaks[side] = max(peaks.get(side, 0), round(int(report.read_text()) / 2**20, 2))
 
 
-def peer() -> None:
-    options = "--batch_size 1 --num_workers 1 --patch_size 1024 --resize_factor 2 -f -o ftw.tif"
-    run("peer_gb", FTW, "inference", "run", IMAGE, "--model", CHECKPOINT, *options.split())
+def peer(image: Path, patch_px: int) -> None:
+    options = (
+        f"--batch_size 1 --num_workers 1 --patch_size {patch_px} --resize_factor 2 -f -o ftw.tif"
+    )
+    run("peer_gb", FTW, "inference", "run", image, "--model", CHECKPOINT, *options.split())
     run("peer_gb", FTW, "inference", "polygonize", "ftw.tif", "-f", "-o", "ftw.gpkg")
 
 
-def ours() -> None:
+def ours(image: Path, patch_px: int) -> None:
     shutil.rmtree(FOLDER / "results", ignore_errors=True)
-    snakemake = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--cores",
-        2,
-        "--snakefile",
-        PROJECT / "Snakefile",
-    ]
-    run("acreage_gb", *snakemake, "results/map.gpkg", "--configfile", "config.yaml")
+    # Its padding of a sixteenth on each side is our default overlap of an eighth.
+    fields = {"images": image.name, "model": CHECKPOINT.name, "prediction": {"window_px": patch_px}}
+    config = {"results": "results", "region": image.name, "fields": fields}
+    (FOLDER / "config.yaml").write_text(yaml.safe_dump(config))
+    snakemake = [sys.executable, "-m", "snakemake", "results/map.gpkg", "--cores", 2]
+    run("acreage_gb", *snakemake, "-s", PROJECT / "Snakefile", "--configfile", "config.yaml")
+
+
+def agreement() -> tuple[float, float]:
+    """Of the last runs' classes: everywhere, and where our most likely class has over 90%.
+    It keeps one of each four enlarged pixels, where we average them, so edges differ."""
+    layers = Mosaic(FOLDER / "results/work/final/probabilities/tif.index")
+    extent, boundary = decode(layers.read(["extent", "boundary"], layers.tiling.grid.window))
+    classes = np.array([1 - extent, extent - boundary, boundary])
+    with rasterio.open(FOLDER / "ftw.tif") as raster:
+        same = classes.argmax(axis=0) == raster.read(1)
+    return round(float(same.mean()), 4), round(float(same[classes.max(axis=0) > 0.9].mean()), 4)
 
 
 if not CHECKPOINT.exists():
     make_inputs()
-# Its padding of 64 on each side is an overlap of 128.
-fields = {
-    "images": IMAGE.name,
-    "model": CHECKPOINT.name,
-    "prediction": {"window_px": 1024, "overlap_px": 128},
-}
-config = {"results": "results", "region": IMAGE.name, "fields": fields}
-(FOLDER / "config.yaml").write_text(yaml.safe_dump(config))
-
-timings = race(peer, ours)
-layers = Mosaic(FOLDER / "results/work/final/probabilities/tif.index")
-extent, boundary = decode(layers.read(["extent", "boundary"], layers.tiling.grid.window))
-with rasterio.open(FOLDER / "ftw.tif") as raster:
-    agreement = (
-        np.argmax([1 - extent, extent - boundary, boundary], axis=0) == raster.read(1)
-    ).mean()
-theirs, own = (
-    gpd.read_file(FOLDER / "ftw.gpkg"),
-    gpd.read_file(FOLDER / "results/map.gpkg", layer="fields"),
-)
-# It keeps one of each four enlarged pixels, where we average them, so edges differ a little.
-assert agreement > 0.9, agreement
+# The two place their windows differently, and this network's answer depends on its window.
+# So they are checked on an image of one window.
+with rasterio.open(IMAGE) as raster:
+    corner = raster.read(window=((0, TILE_PX), (0, TILE_PX)))
+    write_raster(SMALL, corner, square_grid(SIDE_PX), raster.descriptions)
+for side in (peer, ours):
+    side(SMALL, TILE_PX)
+in_one_window = agreement()
+assert in_one_window[1] > 0.99, in_one_window
+timings = race(lambda: peer(IMAGE, 1024), lambda: ours(IMAGE, 1024))
 publish(
     **timings,
     **peaks,
     peer="ftw-tools 2.0.0b5 inference run and polygonize",
     work=f"{SIDE_PX} px square, {BACKBONE}, enlarged twice, 1024 px patches, float32, 2 threads",
-    pixels_agreeing=round(float(agreement), 4),
-    fields={"peer": len(theirs), "acreage": len(own)},
+    agreeing_in_one_window=in_one_window,
+    agreeing_in_all=agreement(),
 )

@@ -5,6 +5,7 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
+import kornia
 import numpy as np
 import pytest
 import segmentation_models_pytorch as smp
@@ -53,6 +54,13 @@ def test_a_lightning_checkpoint_predicts_as_its_network_and_runs_no_code(tmp_pat
     ours = Predictor(runner(model, card), card, Prediction()).window(numbers[0].numpy() / 10_000)
     background, _, boundary = network.eval()(numbers / 3000)[0].softmax(0).detach().numpy()
     np.testing.assert_allclose(ours, [1 - background, boundary], atol=1e-4)
+
+    # ftw-tools enlarges its input with kornia.
+    import_checkpoint(tmp_path / "a.ckpt", 2, None, model := tmp_path / "enlarging")
+    ours = Predictor(runner(model, card), card, Prediction()).window(numbers[0].numpy() / 10_000)
+    enlarged = kornia.augmentation.Resize([2 * side for side in numbers.shape[2:]])(numbers / 3000)
+    logits = torch.nn.functional.avg_pool2d(network(enlarged), 2)
+    np.testing.assert_allclose(ours[1], logits[0].softmax(0)[2].detach(), atol=1e-4)
 
 
 def test_other_files_are_refused(tmp_path):

@@ -13,7 +13,6 @@ from acreage.errors import InputError, reading
 from acreage.learning.card import CARD, ONNX, ModelCard, Scaling
 from acreage.learning.export import to_onnx
 from acreage.learning.ftw_registry import FTW_PIXEL_SIZE_M
-from acreage.networks.base import resized
 
 _BANDS = ["B04", "B03", "B02", "B08"]
 _FULL_SCALE = 0.3  # its inputs are digital numbers over 3000
@@ -35,7 +34,9 @@ class _Enlarged(nn.Module):
         self.body, self.factor = body, factor
 
     def forward(self, images: Tensor) -> Tensor:
-        return F.avg_pool2d(self.body(resized(images, self.factor)), self.factor)
+        # Corner to corner, as ftw-tools enlarges.
+        large = F.interpolate(images, None, self.factor, "bilinear", align_corners=True)
+        return F.avg_pool2d(self.body(large), self.factor)
 
 
 def import_checkpoint(
