@@ -14,7 +14,7 @@ class Sheltering:
 
     def __init__(self, belts: gpd.GeoDataFrame, settings: Shelter) -> None:
         self.belts, self.has_fields = belts, False
-        self._borders = belts.buffer(settings.border_m, resolution=2).to_numpy()
+        self._borders = shapely.buffer(belts.geometry.to_numpy(), settings.border_m, quad_segs=2)
         self._lees = _lees(belts, settings) if settings.belt_height_m else None
         self._trees = [
             shapely.STRtree(own) for own in (self._borders, self._lees) if own is not None
