@@ -14,6 +14,7 @@ def main(settings: Settings, blocks: In, trials: Many, out: Out) -> None:
     """Trials are MODEL/CHAIN.json. Writes the page beside `out`, as .html."""
     job, dealt = Compare.load(settings), Dealt.load(blocks)
     finals = {path.parent.name: path for path in trials if path.stem == FINAL}
+    tested = {name: Trial.load(path) for name, path in finals.items()}
     folds = {
         name: [Trial.load(p) for p in trials if p.parent.name == name and p.stem != FINAL]
         for name in finals
@@ -23,10 +24,8 @@ def main(settings: Settings, blocks: In, trials: Many, out: Out) -> None:
         **job.model_dump(),
         "blocks": dict(Counter(dealt.stratum.tolist())),
         "test_blocks": dict(Counter(dealt.stratum[dealt.fold == TEST].tolist())),
-        "models": {name: summarise(folds[name], Trial.load(path)) for name, path in finals.items()},
-        "paired_tests": paired_tests(
-            {name: Trial.load(path).by_block for name, path in finals.items()}
-        ),
+        "models": {name: summarise(folds[name], trial) for name, trial in tested.items()},
+        "paired_tests": paired_tests({name: trial.by_block for name, trial in tested.items()}),
     }
     predictions = {name: np.load(path.with_suffix(".npy")) for name, path in finals.items()}
     write_page(out.with_suffix(".html"), results, dealt, predictions)

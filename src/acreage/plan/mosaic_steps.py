@@ -6,13 +6,14 @@ from acreage.config import Config
 from acreage.config.mosaics import Clouds, Mosaics
 from acreage.config.season import Period
 from acreage.errors import InputError, some
-from acreage.grid import Grid, Region, Tiling
+from acreage.grid import Grid, Tiling
 from acreage.imagery.images import pixel_size_m
 from acreage.io.rasters import open_raster
 from acreage.mosaics import deliveries as found
 from acreage.mosaics.deliveries import Delivery
 from acreage.plan import settings as s
 from acreage.plan.fingerprint import digest
+from acreage.plan.grids import regridded
 from acreage.record import Record
 
 
@@ -59,9 +60,7 @@ def mosaic_steps(
             ),
         )
     size_m = mosaics.pixel_size_m or min(_pixel_size_m(d, crops.grid) for d in used.values())
-    grid = Grid.covering(crops.region.outline.bounds, crops.grid.crs, size_m)
-    region = Region(grid=grid, outline_wkb=crops.region.outline_wkb)
-    tiled = s.Tiled(tiling=Tiling(region=region, tile_size_px=mosaics.tile_size_px))
+    tiled = s.Tiled(tiling=regridded(crops, size_m, mosaics.tile_size_px))
     for step in ("index_tiles.mosaics", "paint_mosaic", "finish_mosaic"):
         yield step, tiled
 
